@@ -1,0 +1,1 @@
+"""Running a method, and what follows from its answer."""

@@ -1,0 +1,71 @@
+"""Runs a study's method."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+import numpy as np
+
+from engine.analysis.held_out import HeldOut, cross_validate
+from engine.contracts.job import Job
+from engine.contracts.options import Settings, settle
+from engine.methods.catalogue import find_method
+from engine.methods.method import Answer, Guarantee, Method, Solver
+from engine.table.coding import Outcome, outcome_of
+from engine.table.roles import new_table
+from engine.table.study import Study
+from engine.table.table import Column
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    study: Study
+    method: Method
+    settings: Settings
+    outcome: Outcome
+    answer: Answer
+    unfinished: Solver | None  # a stopped search, which can go on
+    held_out: HeldOut | None = None
+
+    @property
+    def chosen(self) -> list[Column]:
+        return [self.study.table.conditions[place] for place in self.answer.subset]
+
+
+def solve(study: Study, job: Job) -> Result:
+    method = find_method(study.method)
+    settings, outcome = settle(method.options, study.options), outcome_of(study.table)
+    job.progress("Loading compiled code (slow only the first time)")
+    warm_up(method)
+    job.progress("Preparing the table")
+    solver = method.prepare(study, outcome, settings, job)
+    job.progress("Searching")
+    answer = solver(job.within(settings["time_limit"]))
+    return Result(study, method, settings, outcome, answer, _unfinished(solver, answer))
+
+
+def go_on(result: Result, job: Job) -> Result:
+    """Continues a stopped search, with no time limit."""
+    if not (solver := result.unfinished):
+        return result
+    answer = solver(job)
+    return replace(
+        result, answer=answer, unfinished=_unfinished(solver, answer), settings={**result.settings, "time_limit": 0}
+    )
+
+
+def with_held_out(result: Result, job: Job) -> Result:
+    if result.held_out:
+        return result
+    method = result.method.same_answer_as or result.method
+    return replace(result, held_out=cross_validate(result.study, result.outcome, method, result.settings, job))
+
+
+def _unfinished(solver: Solver, answer: Answer) -> Solver | None:
+    return solver if answer.guarantee is Guarantee.STOPPED else None
+
+
+@cache
+def warm_up(method: Method) -> None:
+    """Compiles or loads a method's kernels on a tiny table, so that neither counts against the time limit."""
+    table = new_table(["a", "b", "class"], list(np.array([[0.0, 0, 1, 1], [0, 1, 0, 1], [0, 1, 1, 0]])))
+    method.prepare(Study("", table), outcome_of(table), settle(method.options, {}), Job())(Job())

@@ -1,0 +1,56 @@
+"""What the command line accepts."""
+
+import argparse
+from pathlib import Path
+
+from engine import __version__
+
+
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
+        "reducta",
+        description="Rough-set attribute reduction. With no command, or just a file, it opens the window.",
+        epilog="reducta --self-test opens the window, runs the examples and writes a workbook.",
+    )
+    top.add_argument("--version", action="version", version=f"Reducta {__version__}")
+    commands = top.add_subparsers(dest="command", required=True)
+    commands.add_parser("methods", help="list each method with its options")
+
+    run = commands.add_parser("run", help="run a method on a table or project")
+    run.add_argument("--method", metavar="ID", help="see `reducta methods`; default: min-cost, or the project's")
+    run.add_argument("--time-limit", metavar="SECONDS", help="then give the best so far; 0 for no limit")
+    run.add_argument("--held-out", action="store_true", help="add the cross-validated estimate")
+    run.add_argument("--out", type=Path, metavar="RESULT.xlsx", help="write a workbook")
+    _add_inputs(run)
+
+    measure = commands.add_parser("measure", help="score a subset of attributes")
+    measure.add_argument("--measure", required=True, metavar="ID", help="see `reducta methods`")
+    measure.add_argument("--attributes", required=True, metavar="A,B", help="quote a name that holds a comma")
+    _add_inputs(measure)
+    return top
+
+
+def _add_inputs(command: argparse.ArgumentParser) -> None:
+    def repeatable(flag: str, metavar: str, meaning: str) -> None:
+        command.add_argument(flag, action="append", default=[], metavar=metavar, help=f"{meaning}; repeatable")
+
+    command.add_argument("table", type=Path, metavar="TABLE")
+    command.add_argument("--sheet", metavar="NAME", help="default: the first that holds anything")
+    command.add_argument("--decision", metavar="NAME", help="the outcome; default: the last column that is not a label")
+    repeatable("--ignore", "NAME", "leave a column out")
+    repeatable("--require", "NAME", "keep an attribute in every answer")
+    repeatable("--attribute", "NAME", "use a column that was taken for a label")
+    repeatable("--categories", "NAME", "treat a column's numbers as categories")
+    repeatable("--cuts", "'NAME=40;55'", "your own cuts for a numeric column or outcome")
+    command.add_argument("--discretise", metavar="mdl|width|frequency|none", help="how other numeric columns are cut")
+    command.add_argument(
+        "--costs", type=Path, metavar="FILE", help="columns attribute,cost and optionally group,group_cost"
+    )
+    losses = command.add_mutually_exclusive_group()
+    losses.add_argument(
+        "--losses", metavar="PP,BP,NP,PN,BN,NN", help="the majority-class model, unless --target is given"
+    )
+    losses.add_argument("--loss-matrix", type=Path, metavar="FILE", help="a row per action, a column per true class")
+    command.add_argument("--target", metavar="CLASS", help="the target-class model")
+    repeatable("--set", "KEY=VALUE", "a method's option")
+    command.add_argument("--json", action="store_true", help="print one JSON object")

@@ -1,0 +1,79 @@
+"""Builds a study from the command line's arguments."""
+
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import replace
+
+from engine.contracts.errors import InputError
+from engine.contracts.job import Job
+from engine.contracts.options import Option, Value
+from engine.files.costs import find_class
+from engine.files.opening import load_loss_matrix, load_prices, open_study
+from engine.table import edits
+from engine.table.cells import is_missing, parse
+from engine.table.coding import outcome_of
+from engine.table.losses import SIX, LossModel
+from engine.table.study import Study
+from engine.table.table import Kind, Role, Table
+
+
+def study_from(arguments: Namespace, job: Job) -> Study:
+    study = open_study(arguments.table, job, arguments.sheet)
+    study = replace(study, table=_with_roles(study.table, arguments))
+    if arguments.costs:
+        study = load_prices(study, arguments.costs, job)
+    if arguments.loss_matrix:
+        if arguments.target is not None:
+            raise InputError("--target goes with --losses, not with --loss-matrix.")
+        study = load_loss_matrix(study, arguments.loss_matrix, job)
+    losses = study.losses
+    if arguments.losses is not None:
+        six = tuple(map(parse, arguments.losses.split(",")))
+        if len(six) != len(SIX) or any(map(is_missing, six)):
+            raise InputError(f"--losses takes six numbers, {','.join(SIX)}, not “{arguments.losses}”.")
+        losses = replace(losses, model=LossModel.MAJORITY, six=six)
+    if arguments.target is not None:
+        losses = replace(
+            losses, model=LossModel.TARGET, target=find_class(arguments.target, outcome_of(study.table).classes)
+        )
+    return replace(study, losses=losses)
+
+
+def _with_roles(table: Table, arguments: Namespace) -> Table:
+    if arguments.decision is not None:
+        table = edits.set_role(table, table.column(arguments.decision), Role.DECISION)
+    for role, names in ((Role.CONDITION, arguments.attribute), (Role.IGNORED, arguments.ignore)):
+        for column in map(table.column, names):
+            if column.role is Role.DECISION:
+                raise InputError(f"“{column.name}” is the outcome. Name another with --decision first.")
+            table = edits.set_role(table, column, role)
+    ignored = {table.column(name).id for name in arguments.ignore}
+    for name in arguments.require:
+        if table.column(name).id in ignored:
+            raise InputError(f"“{name}” cannot be both required and ignored.")
+        table = edits.set_required(table, table.column(name), True)
+    for name in arguments.categories:
+        table = edits.set_kind(table, table.column(name), Kind.CATEGORIES)
+    for pair in arguments.cuts:
+        name, cuts = _split(pair, "--cuts")
+        table = edits.set_cuts(table, table.column(name), cuts)
+    return table
+
+
+def options_from(arguments: Namespace, declared: Sequence[Option]) -> dict[str, Value]:
+    pairs = (_split(pair, "--set") for pair in arguments.set)
+    given: dict[str, Value] = {key.replace("-", "_"): value for key, value in pairs}
+    for key in ("discretise", "time_limit"):
+        if (value := getattr(arguments, key, None)) is not None:
+            given[key] = value
+    keys = [option.key for option in declared]
+    for key in given.keys() - keys:
+        raise InputError(f"There is no option “{key}” here. The options are {', '.join(keys)}.")
+    return given
+
+
+def _split(pair: str, flag: str) -> tuple[str, str]:
+    name, equals, value = pair.rpartition("=")
+    if not equals:
+        raise InputError(f"{flag} takes NAME=VALUE, not “{pair}”.")
+    return name.strip(), value

@@ -1,0 +1,1 @@
+"""What the engine and its front ends agree on: options, jobs, report blocks and errors."""

@@ -1,0 +1,83 @@
+"""A report is plain data. The window, the workbook and the terminal each render the same blocks."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from typing import Any
+
+from numpy.typing import NDArray
+
+from engine.contracts.tree import SearchTree
+
+Values = Sequence[Any] | NDArray[Any]
+
+
+class Style(Enum):
+    PLAIN = auto()  # text, or the user's own values
+    COUNT = auto()
+    AMOUNT = auto()
+    SHARE = auto()
+
+
+@dataclass(frozen=True)
+class Note:
+    text: str
+    warning: bool = False
+
+
+@dataclass(frozen=True)
+class Field:
+    """A column of a grid. NaN is an empty cell."""
+
+    name: str
+    values: Values
+    style: Style = Style.PLAIN
+
+
+@dataclass(frozen=True)
+class Grid:
+    title: str
+    fields: Sequence[Field]
+    footnote: str = ""
+
+    def __len__(self) -> int:
+        return len(self.fields[0].values)
+
+
+@dataclass(frozen=True)
+class Chart:
+    """The first field of `data` is what the others are plotted against."""
+
+    data: Grid
+    axis: str
+
+    @property
+    def title(self) -> str:
+        return self.data.title
+
+
+@dataclass(frozen=True)
+class Bars(Chart):
+    """One horizontal bar for each row, with the fields stacked."""
+
+
+@dataclass(frozen=True)
+class Lines(Chart):
+    steps: bool = False
+    marks: Sequence[tuple[float, str]] = ()  # labelled places along the first field
+
+
+Block = Note | Grid | Bars | Lines | SearchTree
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: Sequence[Block]
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    sentence: str
+    sections: Sequence[Section]

@@ -1,0 +1,109 @@
+"""A method's options, declared once for the form, the command line and the workbook."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from engine.contracts.errors import InputError
+
+Value = str | float | bool | None
+Settings = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class Option(ABC):
+    key: str
+    label: str
+    help: str
+    default: Value
+
+    @property
+    @abstractmethod
+    def expected(self) -> str:
+        """What may be given, in words."""
+
+    @abstractmethod
+    def _read(self, text: str) -> Value:
+        """Raises ValueError or KeyError on anything unexpected."""
+
+    def parse(self, given: Value) -> Value:
+        try:
+            return self._read(self.spell(given).strip().lower())
+        except (ValueError, KeyError):
+            raise InputError(f"{self.label} ({self.key}) must be {self.expected}, not “{given}”.") from None
+
+    def spell(self, value: Value) -> str:
+        """The text that `parse` reads back as this value."""
+        if isinstance(value, bool):
+            return str(value).lower()
+        return "" if value is None else value if isinstance(value, str) else f"{value:.15g}"
+
+    def describe(self, value: Value) -> str:
+        return self.spell(value)
+
+
+@dataclass(frozen=True)
+class Choice(Option):
+    labels: Mapping[str, str]
+
+    @property
+    def expected(self) -> str:
+        return "one of " + ", ".join(self.labels)
+
+    def _read(self, text: str) -> Value:
+        if text not in self.labels:
+            raise KeyError(text)
+        return text
+
+    def describe(self, value: Value) -> str:
+        return self.labels[str(value)]
+
+
+@dataclass(frozen=True)
+class Switch(Option):
+    @property
+    def expected(self) -> str:
+        return "true or false"
+
+    def _read(self, text: str) -> Value:
+        return {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}[text]
+
+    def describe(self, value: Value) -> str:
+        return "Yes" if value else "No"
+
+
+@dataclass(frozen=True)
+class Number(Option):
+    least: float = -math.inf
+    most: float = math.inf
+    whole: bool = False
+    when_blank: str = ""  # what no value means, where the default is None
+
+    @property
+    def expected(self) -> str:
+        noun = "a whole number" if self.whole else "a number"
+        if self.least == -math.inf:
+            return f"{noun}, {self.most:g} or less"
+        return (
+            f"{noun}, {self.least:g} or more"
+            if self.most == math.inf
+            else f"{noun} from {self.least:g} to {self.most:g}"
+        )
+
+    def _read(self, text: str) -> Value:
+        if not text:
+            return self.default
+        number = float(text)
+        if not (math.isfinite(number) and self.least <= number <= self.most) or (self.whole and number % 1):
+            raise ValueError(text)
+        return int(number) if self.whole else number
+
+    def describe(self, value: Value) -> str:
+        return self.when_blank if value is None else self.spell(value)
+
+
+def settle(options: Iterable[Option], given: Mapping[str, Value]) -> Settings:
+    """A checked value for every option. Keys that belong to other methods are passed over."""
+    return {option.key: option.parse(given.get(option.key, option.default)) for option in options}

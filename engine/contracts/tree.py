@@ -1,0 +1,115 @@
+"""The recorded part of a search tree, and what each node means."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import ClassVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.contracts.wording import amount, counted, listed
+
+
+class Fate(IntEnum):
+    EXPANDED = 0
+    CUT_BY_TEST_COST = 1
+    CUT_BY_BOUND = 2
+    IMPROVED = 3
+    BEST = 4
+
+
+# A node is its parent's set plus one attribute. Nodes stand in the order met, so parents come first.
+NODE = np.dtype(
+    [
+        ("parent", np.int64),
+        ("attribute", np.int64),
+        ("depth", np.int64),
+        ("fate", np.int64),
+        ("test_cost", np.float64),
+        ("total", np.float64),  # NaN where the set was cut before it was evaluated
+        ("bound", np.float64),  # nothing in this branch costs less
+        ("to_beat", np.float64),  # the best total when the node was met; NaN if the node was not recorded then
+        ("unrecorded", np.int64),  # sets met below it that the record had no room for
+    ]
+)
+
+
+@dataclass(frozen=True, eq=False)
+class SearchTree:
+    title: ClassVar[str] = "Search tree"
+
+    nodes: NDArray[np.void]
+    names: Sequence[str]
+    required: Sequence[str]
+    counts: Sequence[int]  # for each fate, over the whole search
+    budget: float
+    proven: bool
+
+    @property
+    def best(self) -> int:
+        return int(np.argmax(self.nodes["fate"] == Fate.BEST))
+
+    def path(self, node: int) -> list[int]:
+        """The nodes from the root to this one."""
+        path = [node]
+        while path[-1]:
+            path.append(int(self.nodes["parent"][path[-1]]))
+        return path[::-1]
+
+    def label(self, node: int) -> str:
+        if node:
+            return self.names[int(self.nodes["attribute"][node])]
+        return "Required tests" if self.required else "No tests"
+
+    def fate_name(self, fate: int) -> str:
+        best = "Optimal" if self.proven else "Best so far"
+        return ("Expanded", "Cut by test cost", "Cut by bound", "Improved", best)[fate]
+
+    @property
+    def omission(self) -> str:
+        """What the record leaves out, if anything."""
+        left_out = sum(self.counts) - len(self.nodes)
+        if left_out <= 0:
+            return ""
+        return (
+            f"{left_out:,} of the {sum(self.counts):,} sets met are counted but not recorded: "
+            "the record keeps the first sets of each size, and the path to the best."
+        )
+
+    def explain(self, node: int) -> str:
+        tests = [*self.required, *map(self.label, self.path(node)[1:])]
+        record = self.nodes[node]
+        text = f"{listed(tests, most=30) or 'No tests'}: {self._costs(record)} {self._reason(record)}"
+        if record["unrecorded"]:
+            text += f" Below it, {counted(record['unrecorded'], 'more set')} went unrecorded."
+        return text
+
+    @staticmethod
+    def _costs(record: np.void) -> str:
+        tests, total = float(record["test_cost"]), float(record["total"])
+        if np.isnan(total):
+            return f"the tests cost {amount(tests)}."
+        return f"tests {amount(tests)} + decisions {amount(max(0, total - tests))} = {amount(total)} a case."
+
+    def _reason(self, record: np.void) -> str:
+        if record["fate"] == Fate.BEST:
+            return "No set is cheaper." if self.proven else "This is the cheapest set found so far."
+        if np.isnan(record["to_beat"]):
+            return "It lies on the way to the best set."
+        to_beat, bound = amount(record["to_beat"]), amount(record["bound"])
+        match record["fate"]:
+            case Fate.IMPROVED:
+                return f"That beat the best until then, {to_beat}."
+            case Fate.CUT_BY_TEST_COST if record["test_cost"] > self.budget:
+                return f"That is over the budget of {amount(self.budget)}, so the branch was cut."
+            case Fate.CUT_BY_TEST_COST:
+                return f"That alone does not beat the best until then, {to_beat}, so the branch was cut."
+            case Fate.CUT_BY_BOUND:
+                return (
+                    f"Even with every later test free, nothing in this branch costs under {bound}, "
+                    f"which does not beat the best until then, {to_beat}. So it was cut."
+                )
+        if record["depth"] == 0:
+            return "The search starts here."
+        return f"The best until then was {to_beat}; this branch might have held a set as cheap as {bound}."

@@ -1,0 +1,73 @@
+"""Native Excel charts, drawn from cells so that they can be restyled and pasted elsewhere."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from openpyxl.chart import BarChart, Reference, ScatterChart, Series
+from openpyxl.chart.shapes import GraphicalProperties
+from openpyxl.chart.text import RichText
+from openpyxl.drawing.line import LineProperties
+from openpyxl.drawing.text import CharacterProperties, Paragraph, ParagraphProperties, RegularTextRun
+
+from engine.contracts.blocks import Bars, Chart, Grid, Lines
+from engine.contracts.colours import series_colour
+from engine.files.sheet_writer import clean
+
+WIDTH_CM = 20
+ROWS_PER_CM = 1.9
+
+
+def chart_data(chart: Chart) -> Grid:
+    """Excel has no step line, so each step gets its corner as a point."""
+    if not (isinstance(chart, Lines) and chart.steps):
+        return chart.data
+    first, *others = chart.data.fields
+    cornered = [replace(first, values=np.repeat(first.values, 2)[1:])]
+    return replace(chart.data, fields=cornered + [replace(f, values=np.repeat(f.values, 2)[:-1]) for f in others])
+
+
+def excel_chart(chart: Chart, sheet: Any, header_row: int, rows: int) -> Any:
+    """The chart's data stands on `sheet`, from its first column."""
+    native: Any = (
+        BarChart(barDir="bar", grouping="stacked", overlap=100, gapWidth=60)
+        if isinstance(chart, Bars)
+        else ScatterChart()
+    )
+    against = Reference(sheet, 1, header_row + 1, 1, header_row + rows)
+    for place in range(1, len(chart.data.fields)):
+        values, colour = (
+            Reference(sheet, place + 1, header_row, place + 1, header_row + rows),
+            series_colour(place - 1)[1:],
+        )
+        if isinstance(chart, Bars):
+            series = Series(values, title_from_data=True)
+            series.graphicalProperties = GraphicalProperties(solidFill=colour)
+        else:
+            series = Series(values, against, title_from_data=True)
+            series.graphicalProperties = GraphicalProperties(ln=LineProperties(solidFill=colour, w=25_400))
+            series.marker.symbol, series.smooth = "none", False
+        native.series.append(series)
+    if isinstance(chart, Bars):
+        native.set_categories(against)
+        native.x_axis.scaling.orientation, native.y_axis.crosses = "maxMin", "max"
+        native.height = min(20, 5 + 0.8 * rows)
+    else:
+        _entitle(native.x_axis, chart.data.fields[0].name, 10)
+        native.x_axis.majorGridlines, native.x_axis.number_format, native.height = None, "General", 10
+    _entitle(native, chart.title, 13)
+    _entitle(native.y_axis, chart.axis, 10)
+    native.y_axis.number_format = "General"
+    native.y_axis.majorGridlines.spPr = GraphicalProperties(ln=LineProperties(solidFill="E3E7EC"))
+    native.x_axis.delete = native.y_axis.delete = native.roundedCorners = False
+    native.legend.position, native.width = "b", WIDTH_CM
+    return native
+
+
+def _entitle(part: Any, text: str, size: int) -> None:
+    style = CharacterProperties(sz=size * 100, b=size > 10)
+    part.title = ""
+    part.title.tx.rich = RichText(
+        p=[Paragraph(ParagraphProperties(defRPr=style), r=[RegularTextRun(style, clean(text))])]
+    )
+    part.title.overlay = False

@@ -1,0 +1,115 @@
+"""A result as an Excel workbook: a summary page, then a sheet for each piece of evidence."""
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import zip_longest
+from pathlib import Path
+
+from openpyxl import Workbook
+from openpyxl.utils import get_column_letter
+
+from engine.analysis.result import Result
+from engine.contracts.blocks import Block, Chart, Grid, Note, Report
+from engine.contracts.errors import InputError
+from engine.contracts.job import Job
+from engine.contracts.tree import SearchTree
+from engine.files.excel_charts import ROWS_PER_CM, chart_data, excel_chart
+from engine.files.saving import replacing
+from engine.files.sheet_writer import ASIDE, HEADING, LEAD, TITLE, WARNING, SheetWriter, column_widths
+from engine.reports.inputs import reduced_table
+from engine.reports.outline import outline
+from engine.reports.report import report_of
+
+MOST_SHEET_ROWS = 1_048_000  # Excel's limit, less room for a header and a footnote
+MOST_SHEET_COLUMNS = 16_384
+SUMMARY_WIDTH = 108  # in characters: as wide as a chart
+
+
+def write_workbook(result: Result, path: Path, job: Job) -> None:
+    report = report_of(result)
+    *evidence, settings = report.sections[1:]
+    with replacing(path) as file:
+        book = Workbook(write_only=True)
+        book.properties.creator = "Reducta"
+        _write_summary(book, report, job)
+        for block in [*(b for section in evidence for b in section.blocks), reduced_table(result), *settings.blocks]:
+            _write_block(book, block, job)
+        book.save(file)
+        job.check()
+
+
+def _write_summary(book: Workbook, report: Report, job: Job) -> None:
+    blocks = report.sections[0].blocks
+    grids = [block for block in blocks if isinstance(block, Grid)]
+    widths = [max(column) for column in zip_longest(*map(column_widths, grids), fillvalue=0)] or [1, 1]
+    page = SheetWriter(book, "Summary", [width * max(1, SUMMARY_WIDTH / sum(widths)) for width in widths], job)
+    page.sheet.sheet_view.showGridLines = False
+    page.sheet.page_setup.orientation = "portrait"
+    page.paragraph(report.title, TITLE)
+    page.paragraph(report.sentence, LEAD)
+    for note in (block for block in blocks if isinstance(block, Note)):
+        page.paragraph(note.text, WARNING if note.warning else ASIDE)
+    written: list[tuple[Grid, int]] = []
+
+    def write(grid: Grid) -> int:
+        page.skip()
+        page.paragraph(grid.title, HEADING)
+        written.append((grid, page.row))
+        page.grid(grid)
+        if grid.footnote:
+            page.paragraph(grid.footnote, ASIDE)
+        return written[-1][1]
+
+    for grid in grids:
+        write(grid)
+    for chart in (block for block in blocks if isinstance(block, Chart)):
+        data = chart_data(chart)
+        header_row = next((row for grid, row in written if _starts_with(grid, data)), 0) or write(data)
+        native = excel_chart(chart, page.sheet, header_row, len(data))
+        page.sheet.add_chart(native, f"A{page.row + 1}")
+        page.skip(2 + math.ceil(native.height * ROWS_PER_CM))
+
+
+def _starts_with(grid: Grid, part: Grid) -> bool:
+    return all(a is b for a, b in zip_longest(grid.fields[: len(part.fields)], part.fields))
+
+
+def _write_block(book: Workbook, block: Block, job: Job) -> None:
+    if isinstance(block, SearchTree):
+        grid = outline(block)
+        indents = [2 * int(depth) for depth in grid.fields[1].values]
+        _write_grid(book, grid, job, indents)
+    elif isinstance(block, Chart):
+        data = chart_data(block)
+        page = _write_grid(book, data, job)
+        page.sheet.add_chart(
+            excel_chart(block, page.sheet, 1, len(data)), f"{get_column_letter(len(data.fields) + 2)}2"
+        )
+    elif isinstance(block, Grid):
+        for part in _sheetfuls(block):
+            _write_grid(book, part, job)
+
+
+def _sheetfuls(grid: Grid) -> Iterator[Grid]:
+    if len(grid.fields) > MOST_SHEET_COLUMNS:
+        raise InputError(
+            f"“{grid.title}” has {len(grid.fields):,} columns, and an Excel sheet takes {MOST_SHEET_COLUMNS:,}."
+        )
+    for number, start in enumerate(range(0, max(1, len(grid)), MOST_SHEET_ROWS), 1):
+        fields = [replace(field, values=field.values[start : start + MOST_SHEET_ROWS]) for field in grid.fields]
+        yield replace(grid, title=grid.title if number == 1 else f"{grid.title[:26]} {number}", fields=fields)
+
+
+def _write_grid(book: Workbook, grid: Grid, job: Job, indents: list[int] | None = None) -> SheetWriter:
+    widths = column_widths(grid)
+    widths[0] += 1.4 * min(60, max(indents or [0]))
+    page = SheetWriter(book, re.sub(r"[\\/?*\[\]:]", " ", grid.title)[:31], widths, job)
+    page.sheet.freeze_panes = "A2"
+    page.sheet.print_title_rows = "1:1"
+    page.grid(grid, indents)
+    if grid.footnote:
+        page.skip()
+        page.paragraph(grid.footnote, ASIDE)
+    return page

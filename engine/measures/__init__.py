@@ -1,0 +1,1 @@
+"""Scores for a subset of attributes."""

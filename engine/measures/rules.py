@@ -1,0 +1,125 @@
+"""Measures that are a sum over blocks. A rule scores one block X from its rows of each class, X_c.
+
+FITTED          min over actions of Σ_c |X_c|·L[action, c]
+LEAVE_ONE_OUT   each row pays for the action that is best on the other rows of X
+DECIDED         |X| if the best action is one that counts, else 0
+ONE_CLASS       |X| if X holds one class, else 0
+ENTROPY         −Σ_c |X_c|·log2(|X_c|/|X|)
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.granules.blocks import Integers
+from engine.granules.compiler import inline, kernel
+from engine.measures.ties import margin
+
+Floats = NDArray[np.float64]
+FITTED, LEAVE_ONE_OUT, DECIDED, ONE_CLASS, ENTROPY = range(5)
+
+
+class Rule(NamedTuple):
+    kind: int
+    pure: Floats  # for each class, the score of a row in a block of that class only
+    alone: Floats  # and of a row with a block to itself
+    losses: Floats  # state × action; tied actions go to the earliest
+    majority: bool  # the two states are "of the block's largest class" and "not"
+    counted: NDArray[np.bool_]  # the actions that DECIDED counts
+    totals: Floats  # room for each action's cost
+
+
+def plain_rule(kind: int, class_count: int, pure: float) -> Rule:
+    """A rule that needs no losses."""
+    scores = np.full(class_count, pure)
+    return Rule(kind, scores, scores, np.zeros((1, 1)), False, np.zeros(1, np.bool_), np.zeros(1))
+
+
+@inline
+def total_each_action(rule: Rule, counts: Integers) -> None:
+    losses, totals = rule.losses, rule.totals
+    if rule.majority:
+        size = largest = 0
+        for class_ in range(len(counts)):
+            size += counts[class_]
+            largest = max(largest, counts[class_])
+        for action in range(len(totals)):
+            totals[action] = largest * losses[0, action] + (size - largest) * losses[1, action]
+        return
+    for action in range(len(totals)):
+        totals[action] = counts[0] * losses[0, action]
+    for class_ in range(1, len(counts)):
+        if counts[class_]:
+            for action in range(len(totals)):
+                totals[action] += counts[class_] * losses[class_, action]
+
+
+@inline
+def best_action(rule: Rule, left_out: int) -> int:
+    """By the totals just made, less one row of class `left_out` unless that is -1."""
+    best, lowest = 0, math.inf
+    for action in range(len(rule.totals)):
+        total = rule.totals[action]
+        cost = total - rule.losses[left_out, action] if left_out >= 0 else total
+        if cost + margin(max(total, rule.totals[best])) < lowest:
+            best, lowest = action, cost
+    return best
+
+
+@inline
+def least_total(rule: Rule) -> float:
+    lowest = math.inf
+    for action in range(len(rule.totals)):
+        lowest = min(lowest, rule.totals[action])
+    return lowest
+
+
+@inline
+def score_pure(rule: Rule, class_: int, size: int) -> float:
+    return float(rule.alone[class_] if size == 1 else size * rule.pure[class_])
+
+
+@inline
+def score_mixed(rule: Rule, counts: Integers, size: int) -> float:
+    score = 0.0
+    if rule.kind == ONE_CLASS:
+        return score
+    if rule.kind == ENTROPY:
+        for class_ in range(len(counts)):
+            if counts[class_]:
+                score -= counts[class_] * math.log2(counts[class_] / size)
+        return score
+    total_each_action(rule, counts)
+    if rule.kind == FITTED:
+        return least_total(rule)
+    if rule.kind == DECIDED:
+        return float(size) if rule.counted[best_action(rule, -1)] else 0.0
+    for class_ in range(len(counts)):
+        if counts[class_]:
+            score += counts[class_] * rule.losses[class_, best_action(rule, class_)]
+    return score
+
+
+@kernel
+def judge_blocks(rule: Rule, counts: Integers, scores: Floats, actions: Integers) -> None:
+    """Fills in each block's score, and the action that is best on all its rows."""
+    for block in range(len(counts)):
+        size = some_class = 0
+        for class_ in range(counts.shape[1]):
+            if counts[block, class_]:
+                size += counts[block, class_]
+                some_class = class_
+        if counts[block, some_class] == size:
+            scores[block] = score_pure(rule, some_class, size)
+        else:
+            scores[block] = score_mixed(rule, counts[block], size)
+        total_each_action(rule, counts[block])
+        actions[block] = best_action(rule, -1)
+
+
+def judge(rule: Rule, counts: Integers) -> tuple[Floats, Integers]:
+    scores, actions = np.empty(len(counts)), np.empty(len(counts), np.int64)
+    judge_blocks(rule, counts, scores, actions)
+    return scores, actions

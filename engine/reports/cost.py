@@ -1,0 +1,168 @@
+"""The report on a cheapest set of tests."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from engine.analysis.result import Result
+from engine.contracts.blocks import Bars, Block, Field, Grid, Lines, Note, Section, Style
+from engine.contracts.wording import amount, counted, listed
+from engine.methods.method import Guarantee
+from engine.methods.min_cost import CostAnswer, ExactAnswer, HeuristicAnswer
+from engine.reports import inputs
+from engine.reports.regions import regions
+from engine.table.cells import MISSING, is_missing
+from engine.table.losses import MODEL_NAMES, REJECT_ROW, LossTable
+
+MOST_MOMENTS = 300
+
+
+def describe(result: Result, answer: CostAnswer) -> tuple[str, list[Block], list[Section]]:
+    """The opening sentence, the summary, and the evidence."""
+    problem = answer.problem
+    every = range(len(problem.table.codes))
+    # With no tests there is one fixed action and nothing to memorise, so that baseline is always fitted.
+    nothing = replace(problem, leave_one_out=False).total(())
+    totals = np.array([answer.value, nothing, problem.total(every)])
+    tests = np.array([problem.tariff.cost(subset) for subset in (answer.subset, (), every)])
+    choice = Field("Choice", ["Chosen tests", "Testing nothing", "Testing everything"])
+    parts = [Field("Tests", tests, Style.AMOUNT), Field("Decisions", np.maximum(totals - tests, 0), Style.AMOUNT)]
+    summary: list[Block] = [
+        Bars(Grid("What a case costs", [choice, *parts]), "Cost a case, on this table"),
+        _comparison(result, [choice, *parts, Field("Total", totals, Style.AMOUNT)]),
+        *_notes(result, answer, nothing),
+        *inputs.stray_words(problem.table),
+    ]
+    evidence = [
+        *([Section("Search tree", [answer.tree])] if isinstance(answer, ExactAnswer) else []),
+        Section("What to do", regions(problem, answer.subset)),
+        Section("Tests", [_tests(answer), *inputs.cuts(problem.table)]),
+        Section("Progress", list(_progress(answer))),
+    ]
+    return _sentence(result, answer, nothing, totals[2]), summary, evidence
+
+
+def _sentence(result: Result, answer: CostAnswer, nothing: float, everything: float) -> str:
+    names, count = [column.name for column in result.chosen], len(answer.problem.table.codes)
+    advice = f"Pay for {listed(names)} ({len(names):,} of {counted(count, 'test')})" if names else "Test nothing"
+    held_out = f" and {amount(result.held_out.chosen)} on held-out cases" if result.held_out else ""
+    against = f"{amount(nothing)} for testing nothing and " if names else ""
+    proof = "the heuristic does not prove it cheapest"
+    if answer.guarantee is Guarantee.OPTIMAL:
+        proof = "it is proven cheapest on this table" + (" within the budget" if answer.problem.budget < np.inf else "")
+    elif answer.guarantee is Guarantee.STOPPED:
+        proof = "the search was stopped, so it is not proven cheapest"
+        if isinstance(answer, ExactAnswer):
+            proof += f", though no set costs under {amount(answer.lower_bound)}"
+    return (
+        f"{advice}: that costs {amount(answer.value)} a case on this table{held_out}, "
+        f"against {against}{amount(everything)} for testing everything; {proof}."
+    )
+
+
+def _comparison(result: Result, fields: list[Field]) -> Grid:
+    if not (held := result.held_out):
+        return Grid("Cost a case", fields)
+    footnote = (
+        f"Held out: {held.folds}-fold cross-validation, with the cuts and the choice of tests made again in each fold. "
+        f"The chosen tests' figure has a standard error of {amount(held.standard_error)}."
+    )
+    if held.unmatched:
+        footnote += f" {held.unmatched:.1%} of those cases matched no group, and got the whole table's best action."
+    if held.folds_stopped:
+        footnote += f" {counted(held.folds_stopped, 'fold')} used the best set found within a short limit."
+    return Grid(
+        "Cost a case",
+        [*fields, Field("Held out", [held.chosen, held.nothing, held.everything], Style.AMOUNT)],
+        footnote,
+    )
+
+
+def _notes(result: Result, answer: CostAnswer, nothing: float) -> Iterator[Note]:
+    problem, held = answer.problem, result.held_out
+    if not answer.subset:
+        yield Note(_why_nothing(answer))
+    elif answer.value > nothing * (1 + 1e-9) or (held and held.chosen >= held.nothing):
+        where = "On held-out cases" if held and held.chosen >= held.nothing else "On this table"
+        yield Note(
+            f"{where}, these tests do no better than testing nothing and giving every case the same action.", True
+        )
+    unpriced = [c.name for c in result.study.table.conditions if is_missing(c.price.own)]
+    if unpriced:
+        which = "every test" if len(unpriced) == len(problem.table.codes) else listed(unpriced, most=5)
+        yield Note(
+            f"A placeholder price of 1 stands for {which}. Enter your own prices to get an answer in money.", True
+        )
+    if problem.losses.has_placeholders:
+        how = (
+            "a mistake costs 100" if problem.majority else "a mistake costs 100 on average, and more on a rare outcome"
+        )
+        yield Note(f"Placeholders stand for the mistake costs that were not set: {how}.", True)
+
+
+def _why_nothing(answer: CostAnswer) -> str:
+    problem = answer.problem
+    if answer.guarantee is Guarantee.STOPPED:
+        return "The search was stopped before it found a test worth its price."
+    if len(problem.table.outcome.classes) == 1:
+        return "Every case has the same outcome, so there is nothing for a test to tell."
+    if problem.tariff.extra(()).min() > problem.spending_limit:
+        return "Every test costs more than the budget allows."
+    if problem.majority and problem.actions(problem.state_sizes[None])[0] == REJECT_ROW:
+        return (
+            "No test is chosen because rejecting every case is cheap in the majority-class model: with many outcomes, "
+            "even the likeliest is usually wrong. If each case needs an answer, use a cost for each kind of mistake."
+        )
+    found = "exists" if answer.guarantee is Guarantee.OPTIMAL else "was found"
+    return f"No test is chosen: no affordable set {found} that saves more in mistakes than it costs."
+
+
+def _tests(answer: CostAnswer) -> Grid:
+    table, tariff, chosen = answer.problem.table, answer.problem.tariff, set(answer.subset)
+    order = [*answer.subset, *(a for a in range(len(table.codes)) if a not in chosen)]
+    columns = [table.codings[a].column for a in order]
+    verdicts = [
+        "Required" if c.required else "Yes" if a in chosen else "No" for a, c in zip(order, columns, strict=True)
+    ]
+    fields = [
+        Field("Test", [c.name for c in columns]),
+        Field("Chosen", verdicts),
+        Field("Price", tariff.own[order], Style.AMOUNT),
+    ]
+    if not tariff.group.any():
+        return Grid("Tests", fields)
+    shared = np.where(tariff.group, tariff.shared[tariff.group], MISSING)[order]
+    fields += [Field("Group", [c.price.group for c in columns]), Field("Shared cost", shared, Style.AMOUNT)]
+    return Grid("Tests", fields, "A shared cost is paid once, however many tests of its group are used.")
+
+
+def _progress(answer: CostAnswer) -> Iterator[Block]:
+    moments = np.array(answer.history)
+    moments = moments[np.unique(np.linspace(0, len(moments) - 1, MOST_MOMENTS).astype(int))]
+    unit, scale = ("Seconds", 1) if answer.seconds >= 1 else ("Milliseconds", 1000)
+    fields = [Field(unit, moments[:, 0] * scale, Style.AMOUNT), Field("Best so far", moments[:, 1], Style.AMOUNT)]
+    footnote = ""
+    if isinstance(answer, ExactAnswer):
+        fields.append(Field("Proven lower bound", moments[:, 2], Style.AMOUNT))
+        free = len(answer.problem.table.codes) - len(answer.problem.table.required)
+        space = f"{2**free:,}" if free <= 50 else f"2^{free}"
+        footnote = f"The tree search evaluated {answer.nodes:,} of the {space} possible sets. The proof ends where the lines meet."
+    yield Lines(Grid("Progress of the search", fields, footnote), "Total cost a case", steps=True)
+    if isinstance(answer, HeuristicAnswer) and answer.by_delta:
+        names, found = answer.problem.table.names, answer.by_delta.values()
+        yield Grid(
+            "Each price weight",
+            [
+                Field("Price weight δ", list(answer.by_delta)),
+                Field("Total", [scored.value for scored in found], Style.AMOUNT),
+                Field("Tests", [listed([names[a] for a in scored.subset], most=30) or "None" for scored in found]),
+            ],
+        )
+
+
+def loss_grids(losses: LossTable) -> list[Grid]:
+    by_state = [
+        Field(f"When it is {state}", losses.values[:, s], Style.AMOUNT) for s, state in enumerate(losses.states)
+    ]
+    return [Grid("Mistake costs", [Field("Action", losses.actions), *by_state], f"Model: {MODEL_NAMES[losses.model]}")]

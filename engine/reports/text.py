@@ -1,0 +1,54 @@
+"""Blocks as plain text, for the terminal; and one cell as text, for every renderer."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from engine.contracts.blocks import Field, Grid, Note, Report, Style
+from engine.contracts.wording import decimals
+from engine.table.cells import is_missing, spell
+
+MOST_ROWS_PRINTED = 20
+
+
+def places(field: Field) -> int:
+    """Amounts in one column share their decimal places."""
+    if field.style is not Style.AMOUNT:
+        return 0
+    sizes = np.abs(np.asarray(field.values, float))
+    return decimals(float(sizes[np.isfinite(sizes)].max(initial=0)))
+
+
+def cell_text(value: Any, style: Style, decimal_places: int) -> str:
+    if style is Style.PLAIN or is_missing(value):
+        return spell(value)
+    return f"{value:.1%}" if style is Style.SHARE else f"{value:,.{decimal_places}f}"
+
+
+def report_text(report: Report) -> str:
+    parts = [report.sentence]
+    for block in (block for section in report.sections for block in section.blocks):
+        if isinstance(block, Note):
+            parts.append(f"Note: {block.text}")
+        elif isinstance(block, Grid):
+            parts.append("\n".join(_grid_lines(block)))
+    return "\n\n".join(parts)
+
+
+def _grid_lines(grid: Grid) -> Iterator[str]:
+    columns = []
+    for field in grid.fields:
+        decimal_places = places(field)
+        texts = [
+            field.name,
+            *(cell_text(value, field.style, decimal_places) for value in field.values[:MOST_ROWS_PRINTED]),
+        ]
+        width = max(map(len, texts))
+        columns.append([text.ljust(width) if field.style is Style.PLAIN else text.rjust(width) for text in texts])
+    yield grid.title
+    yield from ("  " + "  ".join(row).rstrip() for row in zip(*columns, strict=True))
+    if len(grid) > MOST_ROWS_PRINTED:
+        yield f"  … and {len(grid) - MOST_ROWS_PRINTED:,} more rows; --out writes them all."
+    if grid.footnote:
+        yield f"  {grid.footnote}"

@@ -1,0 +1,1 @@
+"""Ways to look through subsets. None knows a method's name."""

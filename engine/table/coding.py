@@ -1,0 +1,160 @@
+"""Turns a table into the small integers that block methods work on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.contracts.errors import InputError
+from engine.contracts.job import Job
+from engine.contracts.options import Settings
+from engine.table.cells import Cell, as_date, spell
+from engine.table.discretise import find_cuts
+from engine.table.edits import with_columns
+from engine.table.table import FEW_VALUES, Column, Kind, Table
+
+MOST_CLASSES = 200
+Codes = NDArray[np.uint32]
+Rows = NDArray[np.int64]
+
+
+class FixableError(InputError):
+    """Comes with an offer: the table as it would be after the fix."""
+
+    def __init__(self, message: str, offer: str, fixed: Table) -> None:
+        super().__init__(message)
+        self.offer, self.fixed = offer, fixed
+
+
+@dataclass(frozen=True, eq=False)
+class Coding:
+    """A column's codes: its intervals if it is cut, then its other values, then missing."""
+
+    column: Column
+    cuts: Sequence[float] = ()
+    rule: str = ""
+
+    def codes(self, rows: Rows) -> Codes:
+        places, values = self.column.cells.coded
+        codes = np.arange(len(values) + 1)
+        if self.cuts:
+            numbers = np.zeros(len(codes))
+            numbers[places] = self.column.cells.numbers
+            count = len(values) - len(self.words)
+            codes = np.append(
+                np.searchsorted(self.cuts, numbers[:count]), len(self.cuts) + 1 + codes[: len(codes) - count]
+            )
+        return codes.astype(np.uint32)[places[rows]]
+
+    @property
+    def words(self) -> list[Cell]:
+        values = self.column.cells.coded[1]
+        return [value for value in values if isinstance(value, str)] if values and isinstance(values[-1], str) else []
+
+    def labels(self) -> list[Cell]:
+        if not self.cuts:
+            return [*self.column.cells.coded[1], "(missing)"]
+        ends = [spell_cut(self.column, cut) for cut in self.cuts]
+        middle = [f"> {low} to {high}" for low, high in zip(ends, ends[1:], strict=False)]
+        return [f"≤ {ends[0]}", *middle, f"> {ends[-1]}", *self.words, "(missing)"]
+
+
+def spell_cut(column: Column, cut: float) -> str:
+    return spell(as_date(cut)) if column.cells.are_dates and 0 < cut < 2.9e6 else f"{cut:.12g}"
+
+
+@dataclass(frozen=True, eq=False)
+class Outcome:
+    """The rows that have an outcome, and the class of each."""
+
+    name: str
+    classes: Sequence[str]
+    rows: Rows
+    codes: Codes
+
+    @property
+    def sizes(self) -> NDArray[np.int64]:
+        return np.bincount(self.codes, minlength=len(self.classes))
+
+    def part(self, chosen: NDArray[np.bool_]) -> "Outcome":
+        return replace(self, rows=self.rows[chosen], codes=self.codes[chosen])
+
+
+def outcome_of(table: Table) -> Outcome:
+    if (column := table.decision) is None:
+        raise InputError("No column is the outcome. Choose the one that the tests should tell.")
+    rows = np.flatnonzero(column.cells.coded[0] >= 0)
+    if not len(rows):
+        raise InputError(f"No row has a value for the outcome, “{column.name}”.")
+    coding = Coding(column, column.cuts)
+    used, codes = np.unique(coding.codes(rows), return_inverse=True)
+    if len(used) > MOST_CLASSES or (len(used) > FEW_VALUES and len(used) > len(rows) / 2):
+        raise _too_many_classes(table, column, len(used), len(rows))
+    labels = coding.labels()
+    return Outcome(column.name, [spell(labels[code]) for code in used], rows, codes.astype(np.uint32))
+
+
+def _too_many_classes(table: Table, column: Column, classes: int, rows: int) -> InputError:
+    problem = (
+        f"The outcome, “{column.name}”, has {classes:,} different values in {rows:,} rows: too many to be classes."
+    )
+    if column.kind is not Kind.NUMBERS:
+        return InputError(f"{problem} Choose another column as the outcome.")
+    values, counts = np.unique(column.cells.numbers[~np.isnan(column.cells.numbers)], return_counts=True)
+    cuts, _ = find_cuts(values, counts[:, None], "frequency", 3)
+    offer = "Cut it at " + "; ".join(spell_cut(column, cut) for cut in cuts)
+    fixed = with_columns(table, [replace(column, cuts=tuple(cuts))])
+    return FixableError(f"{problem} Give it cuts, or choose another column as the outcome.", offer, fixed)
+
+
+@dataclass(frozen=True, eq=False)
+class CodedTable:
+    codings: Sequence[Coding]
+    outcome: Outcome
+    codes: Codes  # attributes × rows
+
+    @property
+    def names(self) -> list[str]:
+        return [coding.column.name for coding in self.codings]
+
+    @property
+    def required(self) -> tuple[int, ...]:
+        return tuple(place for place, coding in enumerate(self.codings) if coding.column.required)
+
+    def codes_of(self, rows: Rows) -> Codes:
+        """Other rows of the same table, cut where these were."""
+        return _stack(self.codings, rows)
+
+
+def encode(table: Table, outcome: Outcome, settings: Settings, job: Job) -> CodedTable:
+    """Learns the cuts from the outcome's rows alone."""
+    if not table.conditions:
+        raise InputError("The table has no attributes: every column is the outcome, a label or ignored.")
+    codings = []
+    for column in table.conditions:
+        job.check()
+        codings.append(_learn(column, outcome, settings))
+    return CodedTable(codings, outcome, _stack(codings, outcome.rows))
+
+
+def _stack(codings: Sequence[Coding], rows: Rows) -> Codes:
+    codes = np.empty((len(codings), len(rows)), np.uint32)
+    for place, coding in enumerate(codings):
+        codes[place] = coding.codes(rows)
+    return codes
+
+
+def _learn(column: Column, outcome: Outcome, settings: Settings) -> Coding:
+    if column.cuts:
+        return Coding(column, column.cuts, "your own")
+    if column.kind is not Kind.NUMBERS or settings["discretise"] == "none" or len(column.cells.coded[1]) <= FEW_VALUES:
+        return Coding(column)
+    numbers = column.cells.numbers[outcome.rows]
+    known = ~np.isnan(numbers)
+    values, places = np.unique(numbers[known], return_inverse=True)
+    if len(values) <= FEW_VALUES:
+        return Coding(column)
+    classes = len(outcome.classes)
+    counts = np.bincount(places * classes + outcome.codes[known], minlength=len(values) * classes)
+    return Coding(column, *find_cuts(values, counts.reshape(-1, classes), settings["discretise"], settings["bins"]))

@@ -1,0 +1,86 @@
+"""Where to cut a numeric column. A value equal to a cut falls in the interval below it."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.contracts.options import Choice, Number
+
+Floats = NDArray[np.float64]
+Counts = NDArray[np.int64]
+
+DISCRETISE = Choice(
+    "discretise",
+    "Cut numbers by",
+    "How a numeric column with more than 10 different values is cut into intervals. Cuts you typed always hold.",
+    "mdl",
+    {
+        "mdl": "Where the outcome changes (MDL)",
+        "width": "Equal width",
+        "frequency": "Equal frequency",
+        "none": "Not at all: each value is a category",
+    },
+)
+BINS = Number("bins", "Intervals", "How many intervals equal width or equal frequency makes.", 3, 2, 1000, whole=True)
+INTERVALS_WHERE_MDL_FINDS_NONE = 3
+
+
+def find_cuts(values: Floats, counts: Counts, how: str, bins: int) -> tuple[list[float], str]:
+    """Takes the distinct values, rising, and each one's rows by class. Gives the cuts, and the rule that made them."""
+    if how == "width":
+        return np.linspace(values[0], values[-1], bins + 1)[1:-1].tolist(), "equal width"
+    if how == "frequency":
+        gaps, rule = _equal_frequency(counts, bins), "equal frequency"
+    elif gaps := _minimum_description_length(counts):
+        rule = "MDL"
+    else:  # useless alone, but it may matter together with others
+        gaps, rule = _equal_frequency(counts, INTERVALS_WHERE_MDL_FINDS_NONE), "equal frequency (MDL found no cut)"
+    return [_between(values[gap - 1], values[gap]) for gap in sorted(gaps)], rule
+
+
+def _between(low: float, high: float) -> float:
+    middle = float(f"{low / 2 + high / 2:.15g}")
+    return middle if low <= middle < high else float(low)
+
+
+def _equal_frequency(counts: Counts, bins: int) -> list[int]:
+    """Equal values stay together, so each cut takes the gap nearest to an equal share of the rows still left."""
+    below, gaps = counts.sum(axis=1).cumsum(), [0]
+    for left in range(bins, 1, -1):
+        start = gaps[-1]
+        if start < len(below) - 1:
+            done = below[start - 1] if start else 0
+            gaps.append(start + 1 + int(np.abs(below[start:-1] - done - (below[-1] - done) / left).argmin()))
+    return gaps[1:]
+
+
+def _minimum_description_length(counts: Counts) -> list[int]:
+    """Fayyad and Irani (1993): split at the least class entropy for as long as the gain pays for its description."""
+    below = np.vstack([np.zeros_like(counts[:1]), counts.cumsum(axis=0)])
+    gaps, spans = [], [(0, len(counts))]
+    while spans:
+        start, end = spans.pop()
+        if end - start < 2:
+            continue
+        left, right = below[start + 1 : end] - below[start], below[end] - below[start + 1 : end]
+        bits = _bits(left) + _bits(right)
+        best = int(np.argmax(bits <= bits.min() * (1 + 1e-12)))
+        if _pays(left[best], right[best]):
+            gaps.append(start + 1 + best)
+            spans += [(start, gaps[-1]), (gaps[-1], end)]
+    return gaps
+
+
+def _bits(counts: Counts) -> Floats:
+    """Rows times class entropy, along the last axis."""
+    sizes = counts.sum(axis=-1)
+    return np.asarray(sizes * np.log2(sizes) - (counts * np.log2(np.maximum(counts, 1))).sum(axis=-1))
+
+
+def _pays(left: Counts, right: Counts) -> bool:
+    parts = np.array([left + right, left, right])
+    bits, sizes, classes = _bits(parts), parts.sum(axis=1), np.count_nonzero(parts, axis=1)
+    signs = np.array([1, -1, -1])
+    description = math.log2(sizes[0] - 1) + math.log2(3 ** int(classes[0]) - 2) - signs @ (classes * bits / sizes)
+    return bool(signs @ bits > description + 1e-12)

@@ -1,0 +1,119 @@
+"""Every change to a table, as a function that returns the new one."""
+
+from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.contracts.errors import InputError
+from engine.table.cells import MISSING, as_number, parse, parse_column
+from engine.table.roles import distinct_names, is_label
+from engine.table.table import Cells, Column, Kind, Role, Table, check_size
+
+Rows = NDArray[np.int64] | slice
+
+
+def with_columns(table: Table, changed: Iterable[Column]) -> Table:
+    by_id = {column.id: column for column in changed}
+    return replace(table, columns=tuple(by_id.get(column.id, column) for column in table.columns))
+
+
+def overwritten(array: NDArray[Any], rows: Rows, values: NDArray[Any]) -> Cells:
+    result = array.astype(np.result_type(array, values))
+    result[rows] = values
+    return Cells(result)
+
+
+def set_cells(table: Table, top: int, left: int, block: Sequence[Sequence[str]], decimal_mark: str = ".") -> Table:
+    """Writes a rectangle of text, adding whatever rows and columns it needs."""
+    height, width = len(block), len(block[0])
+    table = insert_rows(table, len(table), top + height - len(table))
+    table = insert_columns(table, len(table.columns), left + width - len(table.columns))
+    rows = slice(top, top + height)
+    return with_columns(
+        table,
+        (
+            replace(column, cells=overwritten(column.cells.array, rows, parse_column(texts, decimal_mark)))
+            for column, texts in zip(table.columns[left : left + width], zip(*block, strict=True), strict=True)
+        ),
+    )
+
+
+def fill(table: Table, rows: range, columns: range, text: str, decimal_mark: str = ".") -> Table:
+    cell, where = parse_column([text], decimal_mark), slice(rows.start, rows.stop)
+    chosen = table.columns[columns.start : columns.stop]
+    return with_columns(table, (replace(c, cells=overwritten(c.cells.array, where, cell)) for c in chosen))
+
+
+def insert_rows(table: Table, before: int, count: int) -> Table:
+    if count <= 0:
+        return table
+    check_size(len(table) + count, len(table.columns))
+    places = np.full(count, before)
+    ids = np.insert(table.row_ids, places, table.row_ids.max(initial=-1) + 1 + np.arange(count))
+    return _with_rows(table, ids, lambda array: np.insert(array, places, MISSING))
+
+
+def remove_rows(table: Table, rows: NDArray[np.int64]) -> Table:
+    return _with_rows(table, np.delete(table.row_ids, rows), lambda array: np.delete(array, rows))
+
+
+def _with_rows(table: Table, ids: NDArray[np.int64], change: Callable[[NDArray[Any]], NDArray[Any]]) -> Table:
+    return Table(tuple(replace(column, cells=Cells(change(column.cells.array))) for column in table.columns), ids)
+
+
+def insert_columns(table: Table, before: int, count: int) -> Table:
+    if count <= 0:
+        return table
+    check_size(len(table), len(table.columns) + count)
+    names = distinct_names([*(column.name for column in table.columns), *[""] * count])[-count:]
+    added = (Column(name, Cells(np.full(len(table), MISSING))) for name in names)
+    return replace(table, columns=(*table.columns[:before], *added, *table.columns[before:]))
+
+
+def remove_columns(table: Table, places: Collection[int]) -> Table:
+    kept = tuple(column for place, column in enumerate(table.columns) if place not in places)
+    if not kept:
+        raise InputError("A table needs at least one column.")
+    return replace(table, columns=kept)
+
+
+def rename(table: Table, column: Column, name: str) -> Table:
+    name = " ".join(name.split())
+    if not name:
+        raise InputError("A column needs a name.")
+    if any(other.name == name and other.id != column.id for other in table.columns):
+        raise InputError(f"There is already a column called “{name}”.")
+    return with_columns(table, [replace(column, name=name)])
+
+
+def set_role(table: Table, column: Column, role: Role) -> Table:
+    """There is one outcome: naming a new one gives the old one the role it would otherwise have had."""
+    changed = [replace(column, role=role, required=column.required and role is Role.CONDITION)]
+    if role is Role.DECISION and (old := table.decision) and old.id != column.id:
+        changed.append(replace(old, role=Role.LABEL if is_label(old, old is table.columns[0]) else Role.CONDITION))
+    return with_columns(table, changed)
+
+
+def set_required(table: Table, column: Column, required: bool) -> Table:
+    if column.role is Role.DECISION and required:
+        raise InputError(f"“{column.name}” is the outcome, so it cannot be a required test.")
+    return with_columns(table, [replace(column, required=required, role=Role.CONDITION if required else column.role)])
+
+
+def set_kind(table: Table, column: Column, kind: Kind) -> Table:
+    if kind is Kind.NUMBERS and column.cells.coded[1] and np.isnan(column.cells.numbers).all():
+        raise InputError(f"“{column.name}” holds no numbers.")
+    return with_columns(table, [replace(column, chosen_kind=kind, cuts=column.cuts if kind is Kind.NUMBERS else ())])
+
+
+def set_cuts(table: Table, column: Column, text: str) -> Table:
+    """Reads cuts such as "40; 55.5". No text hands the choice back to the discretiser."""
+    cuts = [as_number(parse(part)) for part in text.replace(", ", ";").split(";") if part.strip()]
+    if np.isnan(cuts).any():
+        raise InputError(f"The cuts for “{column.name}” must be numbers with semicolons between them, not “{text}”.")
+    if cuts and column.kind is not Kind.NUMBERS:
+        raise InputError(f"“{column.name}” holds categories; only numbers can be cut into intervals.")
+    return with_columns(table, [replace(column, cuts=tuple(sorted(set(cuts))))])

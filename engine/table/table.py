@@ -1,0 +1,143 @@
+"""The table of cases. An edited table shares its unchanged columns with the one it came from."""
+
+import itertools
+from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from engine.contracts.errors import InputError
+from engine.contracts.wording import listed
+from engine.table.cells import MISSING, MISSING_AMONG_NUMBERS, Cell, as_number
+
+MOST_ROWS = 2_000_000
+MOST_COLUMNS = 50_000
+MOST_CELLS = 100_000_000
+FEW_VALUES = 10  # a numeric column with more is cut into intervals
+
+
+class Role(StrEnum):
+    CONDITION = "condition"
+    DECISION = "decision"
+    LABEL = "label"
+    IGNORED = "ignored"
+
+
+class Kind(StrEnum):
+    NUMBERS = "numbers"
+    CATEGORIES = "categories"
+
+
+@dataclass(frozen=True)
+class Price:
+    """As entered, so that a bad entry can be marked where it stands. Missing means not set."""
+
+    own: Cell = MISSING
+    group: str = ""
+    shared: Cell = MISSING
+
+
+@dataclass(frozen=True, eq=False)
+class Cells:
+    """A column's original values: floats, or objects where words or dates are among them. NaN is missing."""
+
+    array: NDArray[Any]
+
+    @cached_property
+    def coded(self) -> tuple[NDArray[np.int32], list[Cell]]:
+        """Each row's place among the distinct values, -1 if missing, and those values: numbers rising, then words."""
+        codes, distinct = pd.factorize(self.array)
+        values: list[Cell] = distinct.tolist()
+        words = [i for i, value in enumerate(values) if isinstance(value, str)]
+        numbers = [i for i, value in enumerate(values) if not isinstance(value, str)]
+        if numbers and all(str(values[i]).lower() in MISSING_AMONG_NUMBERS for i in words):
+            words = []
+        order = sorted(numbers, key=lambda i: as_number(values[i])) + words
+        places = np.full(len(values) + 1, -1, np.int32)
+        places[order] = np.arange(len(order))
+        return places[codes], [values[i] for i in order]
+
+    @cached_property
+    def numbers(self) -> NDArray[np.float64]:
+        """Dates count in days; words are NaN."""
+        if self.array.dtype == float:
+            return self.array
+        codes, values = self.coded
+        return np.array([*map(as_number, values), MISSING])[codes]
+
+    @cached_property
+    def kind(self) -> Kind:
+        """Numbers, if that is all there is, or if there are many with a few stray words among them."""
+        if self.array.dtype == float:
+            return Kind.NUMBERS
+        codes, values = self.coded
+        numbers = sum(not isinstance(value, str) for value in values)
+        stray_share = np.count_nonzero(codes >= numbers) / max(1, np.count_nonzero(codes >= 0))
+        numeric = numbers == len(values) or (numbers > FEW_VALUES and stray_share < 0.25)
+        return Kind.NUMBERS if numeric else Kind.CATEGORIES
+
+    @cached_property
+    def are_dates(self) -> bool:
+        return self.array.dtype != float and any(isinstance(value, datetime) for value in self.coded[1][:1])
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    name: str
+    cells: Cells
+    role: Role = Role.CONDITION
+    required: bool = False
+    chosen_kind: Kind | None = None
+    cuts: tuple[float, ...] = ()  # the user's own
+    price: Price = Price()
+    id: int = field(default_factory=itertools.count().__next__)
+
+    @property
+    def kind(self) -> Kind:
+        return self.chosen_kind or self.cells.kind
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[Column, ...]
+    row_ids: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.row_ids)
+
+    def with_role(self, role: Role) -> list[Column]:
+        return [column for column in self.columns if column.role is role]
+
+    @cached_property
+    def conditions(self) -> list[Column]:
+        return self.with_role(Role.CONDITION)
+
+    @cached_property
+    def decision(self) -> Column | None:
+        return next(iter(self.with_role(Role.DECISION)), None)
+
+    @cached_property
+    def _by_name(self) -> dict[str, Column]:
+        loosely = {column.name.casefold(): column for column in reversed(self.columns)}
+        return loosely | {column.name: column for column in self.columns}
+
+    def find(self, name: str) -> Column | None:
+        return self._by_name.get(name) or self._by_name.get(" ".join(name.split()).casefold())
+
+    def column(self, name: str) -> Column:
+        if column := self.find(name):
+            return column
+        raise InputError(f"The table has no column “{name}”. It has {listed([c.name for c in self.columns])}.")
+
+
+def check_size(rows: int, columns: int) -> None:
+    if rows > MOST_ROWS or columns > MOST_COLUMNS or rows * columns > MOST_CELLS:
+        raise InputError(
+            f"A table of {rows:,} rows and {columns:,} columns is too large. "
+            f"The limits are {MOST_ROWS:,} rows, {MOST_COLUMNS:,} columns and {MOST_CELLS:,} cells."
+        )

@@ -1,0 +1,112 @@
+"""Writes the example tables and their prices into resources/examples. Needs scikit-learn."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from sklearn.datasets import load_breast_cancer, load_wine
+
+FOLDER = Path(__file__).parents[1] / "resources" / "examples"
+Prices = Mapping[str, tuple[float] | tuple[float, str, float]]
+
+
+def pumps() -> tuple[pd.DataFrame, Prices]:
+    rows = """
+        P1 loud hot high dirty faulty
+        P2 loud normal high clean faulty
+        P3 quiet hot high dirty faulty
+        P4 loud hot low dirty faulty
+        P5 quiet hot low dirty sound
+        P6 quiet normal low clean sound
+        P7 quiet normal low dirty sound
+        P8 loud normal low clean sound
+        P9 quiet normal high clean sound
+        P10 quiet normal low clean sound
+    """
+    names = ["Pump ID", "Noise", "Heat", "Vibration", "Oil", "State"]
+    table = pd.DataFrame([row.split() for row in rows.strip().splitlines()], columns=names)
+    return table, {"Noise": (2,), "Heat": (3,), "Vibration": (6,), "Oil": (12,)}
+
+
+def clinic() -> tuple[pd.DataFrame, Prices]:
+    count, random = 900, np.random.default_rng(7)
+    female = random.random(count) < 0.58
+    ill = random.random(count) < np.where(female, 0.38, 0.2)
+    inflamed = random.random(count) < 0.25  # raises ferritin, which hides a deficiency
+
+    def measured(well: float, shift: float, spread: float) -> np.ndarray:
+        return random.normal(well + shift * ill, spread)
+
+    def reported(well: float, when_ill: float) -> np.ndarray:
+        return np.where(random.random(count) < np.where(ill, when_ill, well), "yes", "no")
+
+    table = pd.DataFrame(
+        {
+            "Patient ID": np.arange(1001, 1001 + count),
+            "Age": random.integers(18, 86, count),
+            "Sex": np.where(female, "female", "male"),
+            "Fatigue": reported(0.4, 0.72),
+            "Pallor": reported(0.12, 0.45),
+            "Haemoglobin": (measured(13.6, -2.0, 1.4) - 0.9 * female).round(1),
+            "Cell volume": measured(89, -9, 6.5).round().astype(int),
+            "Ferritin": np.exp(measured(4.4, -1.6, 0.55) + 1.1 * inflamed).round().astype(int),
+            "CRP": np.exp(random.normal(0.6 + 2.4 * inflamed, 0.55)).round(1),
+            "Iron saturation": measured(28, -13, 8).clip(2).round().astype(int),
+            "Vitamin B12": measured(420, 0, 120).clip(90).round().astype(int),
+            "Endoscopy": np.where(reported(0.08, 0.4) == "yes", "bleeding", "clear"),
+            "Marrow iron": np.where(reported(0.01, 0.98) == "yes", "absent", "present"),
+            "Diagnosis": np.where(ill, "iron deficiency", "other cause"),
+            "Notes": [f"recall in week {row % 50 + 1}" if row % 41 == 3 else "" for row in range(count)],
+        }
+    )
+    assays = {"Haemoglobin": 3, "Cell volume": 3, "Ferritin": 14, "CRP": 6, "Iron saturation": 16, "Vitamin B12": 18}
+    others = {"Age": (0.5,), "Sex": (0.5,), "Fatigue": (1,), "Pallor": (2,), "Endoscopy": (120,), "Marrow iron": (160,)}
+    return table, {**others, **{name: (price, "Blood draw", 9) for name, price in assays.items()}}
+
+
+def _has_won(board: str, player: str) -> bool:
+    lines = (board[:3], board[3:6], board[6:], board[::3], board[1::3], board[2::3], board[::4], board[2:7:2])
+    return player * 3 in lines
+
+
+def _endgames(board: str, player: str) -> Iterator[str]:
+    if "." not in board or _has_won(board, "x") or _has_won(board, "o"):
+        yield board
+        return
+    for square in (square for square, mark in enumerate(board) if mark == "."):
+        yield from _endgames(board[:square] + player + board[square + 1 :], "o" if player == "x" else "x")
+
+
+def tic_tac_toe() -> tuple[pd.DataFrame, Prices]:
+    squares = ["Top left", "Top", "Top right", "Left", "Centre", "Right", "Bottom left", "Bottom", "Bottom right"]
+    boards = sorted(set(_endgames("." * 9, "x")), reverse=True)
+    table = pd.DataFrame([list(board) for board in boards], columns=squares).replace(".", "blank")
+    table["X wins"] = ["yes" if _has_won(board, "x") else "no" for board in boards]
+    return table, {
+        square: (price,) for square, price in zip(squares, (14, 22, 12, 25, 30, 18, 16, 28, 10), strict=True)
+    }
+
+
+def wine() -> tuple[pd.DataFrame, Prices]:
+    data = load_wine(as_frame=True)
+    table = data.data.rename(columns=lambda name: name.replace("_", " ").capitalize())
+    table = table.rename(columns={"Od280/od315 of diluted wines": "OD280/OD315"})
+    prices = dict(zip(table.columns, ((p,) for p in (4, 9, 6, 7, 12, 10, 15, 14, 16, 3, 3, 8, 11)), strict=True))
+    return table.assign(Cultivar=[f"cultivar {kind + 1}" for kind in data.target]), prices
+
+
+def breast_cancer() -> tuple[pd.DataFrame, Prices]:
+    data = load_breast_cancer(as_frame=True)
+    drawn = np.random.default_rng(3).integers(2, 13, data.data.shape[1])
+    prices = {name: (int(price),) for name, price in zip(data.data.columns, drawn, strict=True)}
+    return data.data.assign(diagnosis=data.target_names[data.target]), prices
+
+
+if __name__ == "__main__":
+    for make in (pumps, clinic, tic_tac_toe, wine, breast_cancer):
+        name, (table, prices) = make.__name__.replace("_", "-"), make()
+        priced = pd.DataFrame([(column, *prices[column]) for column in table if column in prices])
+        priced.columns = pd.Index(["attribute", "cost", "group", "group_cost"][: priced.shape[1]])
+        for frame, file in ((table, f"{name}.csv"), (priced, f"{name}-prices.csv")):
+            frame.to_csv(FOLDER / file, index=False, float_format="%.10g", lineterminator="\n")
