@@ -106,7 +106,7 @@ def breast_cancer() -> tuple[pd.DataFrame, Prices]:
 if __name__ == "__main__":
     for make in (pumps, clinic, tic_tac_toe, wine, breast_cancer):
         name, (table, prices) = make.__name__.replace("_", "-"), make()
-        priced = pd.DataFrame([(column, *prices[column]) for column in table if column in prices])
-        priced.columns = pd.Index(["attribute", "cost", "group", "group_cost"][: priced.shape[1]])
+        header = ("attribute", "cost", "group", "group_cost")
+        priced = pd.DataFrame([dict(zip(header, (c, *prices[c]), strict=False)) for c in table if c in prices])
         for frame, file in ((table, f"{name}.csv"), (priced, f"{name}-prices.csv")):
             frame.to_csv(FOLDER / file, index=False, float_format="%.10g", lineterminator="\n")

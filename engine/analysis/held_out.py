@@ -90,7 +90,7 @@ def charge_new_cases(
     known = len(problem.states)
     blocks = block_numbers((np.append(problem.table.codes[a], codes[a]) for a in subset), known + len(classes))
     counts = class_counts(blocks[:known], problem.states, problem.state_count, int(blocks.max()) + 1)[blocks[known:]]
-    matched = counts.any(axis=1)
+    matched = counts.sum(axis=1) > 0
     counts[~matched] = problem.state_sizes
     states = (classes != counts.argmax(axis=1)).astype(np.uint32) if problem.majority else problem.states_of(classes)
     return losses[problem.actions(counts), states], matched

@@ -30,6 +30,9 @@ class Result:
     def chosen(self) -> list[Column]:
         return [self.study.table.conditions[place] for place in self.answer.subset]
 
+    def without_search(self) -> "Result":
+        return replace(self, unfinished=None)
+
 
 def solve(study: Study, job: Job) -> Result:
     method = find_method(study.method)

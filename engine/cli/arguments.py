@@ -35,7 +35,7 @@ def _add_inputs(command: argparse.ArgumentParser) -> None:
         command.add_argument(flag, action="append", default=[], metavar=metavar, help=f"{meaning}; repeatable")
 
     command.add_argument("table", type=Path, metavar="TABLE")
-    command.add_argument("--sheet", metavar="NAME", help="default: the first that holds anything")
+    command.add_argument("--sheet", metavar="NAME", help="default: the first that holds a table")
     command.add_argument("--decision", metavar="NAME", help="the outcome; default: the last column that is not a label")
     repeatable("--ignore", "NAME", "leave a column out")
     repeatable("--require", "NAME", "keep an attribute in every answer")

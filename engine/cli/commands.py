@@ -49,9 +49,8 @@ def _methods(arguments: Namespace, job: Job) -> str:
     for method in METHODS.values():
         lines += [f"{method.id}: {method.title}", f"  {method.summary}", f"  {method.citation}"]
         for option in method.options:
-            lines.append(
-                f"    {option.key}: {option.expected}; default {option.spell(option.default) or option.describe(None).lower()}"
-            )
+            default = option.spell(option.default) or option.describe(None).lower()
+            lines.append(f"    {option.key}: {option.expected}; default {default}")
             lines.append(f"        {option.help}")
         lines.append("")
     return "\n".join([*lines, "Measures: " + ", ".join(MEASURES)])

@@ -79,5 +79,10 @@ class Section:
 @dataclass(frozen=True)
 class Report:
     title: str
-    sentence: str
+    lead: str  # the answer itself, which opens the sentence
+    rest: str
     sections: Sequence[Section]
+
+    @property
+    def sentence(self) -> str:
+        return self.lead + self.rest

@@ -1,4 +1,4 @@
-"""Chart colours, the same in the window and in workbooks. They stay apart under the common kinds of colour blindness."""
+"""Chart colours, the same in the window and in workbooks. Chosen with colour blindness in mind."""
 
 SERIES = ("#2F6FB5", "#E69F00", "#1A9B7B", "#C8502E", "#8B6BB8", "#56B4E9", "#7A8594")
 

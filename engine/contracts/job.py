@@ -5,9 +5,12 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from engine.contracts.errors import Stopped
-from engine.contracts.tree import SearchTree
+
+if TYPE_CHECKING:  # the window imports this module before it can afford numpy
+    from engine.contracts.tree import SearchTree
 
 SECONDS_BETWEEN_SNAPSHOTS = 0.15
 
@@ -17,7 +20,7 @@ class Snapshot:
     """A search as it stands."""
 
     sentence: str
-    tree: SearchTree
+    tree: "SearchTree"
 
 
 @dataclass
@@ -38,7 +41,8 @@ class Job:
 
     def within(self, seconds: float) -> "Job":
         """The same job with a time limit; 0 sets none."""
-        return replace(self, _deadline=time.perf_counter() + seconds if seconds else math.inf)
+        now = time.perf_counter()
+        return replace(self, _deadline=now + seconds if seconds else math.inf, _last_snapshot=now)
 
     def side_job(self, work: float) -> "Job":
         """A silent job that stops with this one. Its limit is in rows visited, so it ends alike on every machine."""

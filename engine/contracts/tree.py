@@ -45,6 +45,8 @@ class SearchTree:
     counts: Sequence[int]  # for each fate, over the whole search
     budget: float
     proven: bool
+    first_guess: float | None  # the total that the walk set out to beat, if it had one
+    current: int | None = None  # where a running search is, or the nearest recorded node above it
 
     @property
     def best(self) -> int:
@@ -111,5 +113,8 @@ class SearchTree:
                     f"which does not beat the best until then, {to_beat}. So it was cut."
                 )
         if record["depth"] == 0:
-            return "The search starts here."
+            guess = self.first_guess
+            return "The search starts here" + (
+                "." if guess is None else f", with a quick first guess of {amount(guess)} to beat."
+            )
         return f"The best until then was {to_beat}; this branch might have held a set as cheap as {bound}."

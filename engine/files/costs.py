@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from engine.contracts.errors import InputError
 from engine.contracts.wording import listed
 from engine.files.layout import Layout, name_in
@@ -48,6 +50,18 @@ def with_prices(table: Table, layout: Layout, complete: bool = True) -> Table:
     if complete:
         _check_complete(table, prices)
     return set_prices(table, prices)
+
+
+def with_pasted_prices(table: Table, block: Sequence[Sequence[str]], decimal_mark: str) -> Table | None:
+    """Pasted rows that start with a header or a column's name go by name. None for any others."""
+    header, width = [name_in(cell) for cell in block[0]], len(block[0])
+    if price_columns(header):
+        block = block[1:]
+    elif 1 < width <= len(PRICE_HEADERS) and table.find(header[0]) and isinstance(parse(header[0]), str):
+        header = [names[0] for names in PRICE_HEADERS.values()][:width]
+    else:
+        return None
+    return with_prices(table, Layout(header, np.array(block, object).reshape(-1, width), decimal_mark), complete=False)
 
 
 def _check_complete(table: Table, prices: dict[int, Price]) -> None:

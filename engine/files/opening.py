@@ -13,14 +13,15 @@ from engine.table.study import Study
 
 
 def open_study(path: Path, job: Job, sheet: str | None = None) -> Study:
-    """A project, or the named sheet of a table file; by default its first that holds anything."""
+    """A project, or the named sheet of a table file; by default its first that holds a table."""
     with naming(path):
         if path.suffix.lower() == PROJECT_SUFFIX:
             return read_project(path, job)
         names = sheet_names(path)
         for name in names if sheet is None else [sheet]:
             job.progress(f"Reading {path.name}")
-            if (cells := read_sheet(path, name, job)).cells.size:
+            cells = read_sheet(path, name, job)
+            if min(cells.cells.shape) > 1 or sheet is not None or name == names[-1]:  # passes over a cover sheet
                 return Study(path.stem if len(names) == 1 else f"{path.stem}, {name}", table_of(cells, job))
         raise InputError("It holds no table.")
 

@@ -111,7 +111,7 @@ def _packed(array: NDArray[Any]) -> tuple[NDArray[Any], list[object] | None]:
 def _unpacked(data: bytes, values: list[Any] | None, rows: int) -> NDArray[Any]:
     if values is None:
         return np.frombuffer(data, "<f8", rows).astype(float)
-    return np.array([*map(_from_json, values), MISSING], object)[np.frombuffer(data, "<i4", rows)]
+    return np.array([*map(_from_json, values), MISSING], object).take(np.frombuffer(data, "<i4", rows))
 
 
 def _to_json(cell: Cell) -> object:

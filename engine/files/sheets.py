@@ -127,7 +127,7 @@ def from_clipboard(text: str) -> list[list[str]]:
     return [row + [""] * (width - len(row)) for row in rows]
 
 
-def to_clipboard(rows: Iterator[list[str]]) -> str:
+def to_clipboard(rows: list[list[str]]) -> str:
     text = io.StringIO()
     csv.writer(text, delimiter="\t", lineterminator="\n").writerows(rows)
     return text.getvalue()

@@ -18,7 +18,7 @@ from engine.table.losses import MODEL_NAMES, REJECT_ROW, LossTable
 MOST_MOMENTS = 300
 
 
-def describe(result: Result, answer: CostAnswer) -> tuple[str, list[Block], list[Section]]:
+def describe(result: Result, answer: CostAnswer) -> tuple[tuple[str, str], list[Block], list[Section]]:
     """The opening sentence, the summary, and the evidence."""
     problem = answer.problem
     every = range(len(problem.table.codes))
@@ -43,9 +43,10 @@ def describe(result: Result, answer: CostAnswer) -> tuple[str, list[Block], list
     return _sentence(result, answer, nothing, totals[2]), summary, evidence
 
 
-def _sentence(result: Result, answer: CostAnswer, nothing: float, everything: float) -> str:
+def _sentence(result: Result, answer: CostAnswer, nothing: float, everything: float) -> tuple[str, str]:
     names, count = [column.name for column in result.chosen], len(answer.problem.table.codes)
-    advice = f"Pay for {listed(names)} ({len(names):,} of {counted(count, 'test')})" if names else "Test nothing"
+    advice = f"Pay for {listed(names)}" if names else "Test nothing"
+    share = f" ({len(names):,} of {counted(count, 'test')})" if names else ""
     held_out = f" and {amount(result.held_out.chosen)} on held-out cases" if result.held_out else ""
     against = f"{amount(nothing)} for testing nothing and " if names else ""
     proof = "the heuristic does not prove it cheapest"
@@ -55,8 +56,8 @@ def _sentence(result: Result, answer: CostAnswer, nothing: float, everything: fl
         proof = "the search was stopped, so it is not proven cheapest"
         if isinstance(answer, ExactAnswer):
             proof += f", though no set costs under {amount(answer.lower_bound)}"
-    return (
-        f"{advice}: that costs {amount(answer.value)} a case on this table{held_out}, "
+    return advice, (
+        f"{share}: that costs {amount(answer.value)} a case on this table{held_out}, "
         f"against {against}{amount(everything)} for testing everything; {proof}."
     )
 
@@ -147,7 +148,8 @@ def _progress(answer: CostAnswer) -> Iterator[Block]:
         fields.append(Field("Proven lower bound", moments[:, 2], Style.AMOUNT))
         free = len(answer.problem.table.codes) - len(answer.problem.table.required)
         space = f"{2**free:,}" if free <= 50 else f"2^{free}"
-        footnote = f"The tree search evaluated {answer.nodes:,} of the {space} possible sets. The proof ends where the lines meet."
+        footnote = f"The tree search evaluated {answer.nodes:,} of the {space} possible sets."
+        footnote += " The proof ends where the lines meet."
     yield Lines(Grid("Progress of the search", fields, footnote), "Total cost a case", steps=True)
     if isinstance(answer, HeuristicAnswer) and answer.by_delta:
         names, found = answer.problem.table.names, answer.by_delta.values()

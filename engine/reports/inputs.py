@@ -6,8 +6,9 @@ from engine import __version__
 from engine.analysis.result import Result
 from engine.contracts.blocks import Field, Grid, Note, Style
 from engine.contracts.wording import counted, listed
+from engine.table.cells import spell
 from engine.table.coding import CodedTable, spell_cut
-from engine.table.table import Role
+from engine.table.table import Column, Kind, Role
 
 
 def notes(result: Result) -> Iterator[Note]:
@@ -63,3 +64,11 @@ def reduced_table(result: Result) -> Grid:
     chosen = {column.id for column in result.chosen}
     kept = [c for c in result.study.table.columns if c.id in chosen or c.role in (Role.LABEL, Role.DECISION)]
     return Grid("Reduced table", [Field(column.name, column.cells.array) for column in kept])
+
+
+def column_summary(column: Column) -> str:
+    codes, values = column.cells.coded
+    numbers = [value for value in values if not isinstance(value, str)] if column.kind is Kind.NUMBERS else []
+    words = f"{spell(numbers[0])} to {spell(numbers[-1])}" if len(numbers) > 2 else ", ".join(map(spell, values[:8]))
+    missing = int((codes < 0).sum())
+    return f"{len(values):,} different: {words}" + (f"; {missing:,} missing" if missing else "") if values else "empty"

@@ -56,7 +56,8 @@ def threshold_rule(losses: LossTable) -> str:
     limits, chance = losses.thresholds, f"the chance that it is {losses.states[0]}"
     if not limits.deferring_pays:
         return f"Deferring never pays. Accept when {chance} is at least γ = {limits.gamma:.1%}, and otherwise reject."
-    return f"Accept when {chance} is at least α = {limits.alpha:.1%}; reject when it is at most β = {limits.beta:.1%}; defer in between."
+    alpha, beta = f"α = {limits.alpha:.1%}", f"β = {limits.beta:.1%}"
+    return f"Accept when {chance} is at least {alpha}; reject when it is at most {beta}; defer in between."
 
 
 def expected_losses(losses: LossTable) -> Lines | None:

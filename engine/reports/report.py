@@ -2,6 +2,7 @@
 
 from engine.analysis.result import Result
 from engine.contracts.blocks import Report, Section
+from engine.contracts.wording import amount, counted
 from engine.methods.min_cost import CostAnswer
 from engine.reports import cost, inputs
 
@@ -12,10 +13,15 @@ def report_of(result: Result) -> Report:
     sentence, summary, evidence = cost.describe(result, answer)
     return Report(
         f"{result.study.name}: {result.method.question}",
-        sentence,
+        *sentence,
         [
             Section("Summary", [*summary, *inputs.notes(result)]),
             *evidence,
             Section("Settings", [inputs.settings(result), *cost.loss_grids(answer.problem.losses)]),
         ],
     )
+
+
+def headline(result: Result) -> str:
+    """Enough to tell one run from another in a list."""
+    return f"{counted(len(result.chosen), 'test')}, {amount(result.answer.value)} a case ({result.method.title})"

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -30,7 +31,7 @@ class ExactSearch:
             self._order = _branching_order(problem, free) if bounded else free
             self._cost = TotalCost(problem, [*reversed(self._order), *self._required])
             self._prepare_walk()
-        self._needs_first_guess = bounded
+        self._first_guess: float | None = None
 
     def _prepare_walk(self) -> None:
         tariff, order = self._problem.tariff, np.array(self._order, np.int64)
@@ -61,9 +62,9 @@ class ExactSearch:
 
     def run(self, job: Job) -> None:
         with self.incumbent.running():
-            if self._needs_first_guess:
+            if self._bounded and self._first_guess is None:
                 self._guess(job)
-                self._needs_first_guess = False
+                self._first_guess = self.incumbent.best.value
             while self._depth >= 0:
                 work = self._step()
                 if self._depth >= 0:
@@ -114,7 +115,7 @@ class ExactSearch:
         was = Fate.IMPROVED if self._last_improver is self.incumbent.best else Fate.EXPANDED
         counts[was], counts[Fate.BEST] = max(0, counts[was] - 1), 1
         required = [names[a] for a in self._required]
-        return SearchTree(nodes, names, required, counts, self._problem.budget, proven=self._depth < 0)
+        return SearchTree(nodes, names, required, counts, self._problem.budget, self._depth < 0, self._first_guess)
 
     def _costs(self, added: Sequence[int]) -> tuple[float, float]:
         subset = (*self._required, *added)
@@ -123,10 +124,11 @@ class ExactSearch:
     def _snapshot(self) -> Snapshot:
         best = self.incumbent.best
         sentence = (
-            f"Searching: {counted(self.nodes, 'set')} tried. The best so far, with {counted(len(best.subset), 'test')}, "
+            f"Searching: {counted(self.nodes, 'set')} tried. "
+            f"The best so far, with {counted(len(best.subset), 'test')}, "
             f"costs {amount(best.value)} a case; no set costs under {amount(self.incumbent.lower_bound)}."
         )
-        return Snapshot(sentence, self.tree())
+        return Snapshot(sentence, replace(self.tree(), current=int(self._walk.frames["node"][self._depth])))
 
 
 def _branching_order(problem: CostProblem, free: Sequence[int]) -> list[int]:

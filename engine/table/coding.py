@@ -1,7 +1,8 @@
 """Turns a table into the small integers that block methods work on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,11 +21,11 @@ Rows = NDArray[np.int64]
 
 
 class FixableError(InputError):
-    """Comes with an offer: the table as it would be after the fix."""
+    """Comes with an offer, and the edit that carries it out."""
 
-    def __init__(self, message: str, offer: str, fixed: Table) -> None:
+    def __init__(self, message: str, offer: str, fix: Callable[[Table], Table]) -> None:
         super().__init__(message)
-        self.offer, self.fixed = offer, fixed
+        self.offer, self.fix = offer, fix
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +57,7 @@ class Coding:
         if not self.cuts:
             return [*self.column.cells.coded[1], "(missing)"]
         ends = [spell_cut(self.column, cut) for cut in self.cuts]
-        middle = [f"> {low} to {high}" for low, high in zip(ends, ends[1:], strict=False)]
+        middle = [f"> {low} to {high}" for low, high in pairwise(ends)]
         return [f"≤ {ends[0]}", *middle, f"> {ends[-1]}", *self.words, "(missing)"]
 
 
@@ -82,6 +83,8 @@ class Outcome:
 
 
 def outcome_of(table: Table) -> Outcome:
+    if not len(table):
+        raise InputError("The table has column names, but no rows.")
     if (column := table.decision) is None:
         raise InputError("No column is the outcome. Choose the one that the tests should tell.")
     rows = np.flatnonzero(column.cells.coded[0] >= 0)
@@ -90,12 +93,12 @@ def outcome_of(table: Table) -> Outcome:
     coding = Coding(column, column.cuts)
     used, codes = np.unique(coding.codes(rows), return_inverse=True)
     if len(used) > MOST_CLASSES or (len(used) > FEW_VALUES and len(used) > len(rows) / 2):
-        raise _too_many_classes(table, column, len(used), len(rows))
+        raise _too_many_classes(column, len(used), len(rows))
     labels = coding.labels()
     return Outcome(column.name, [spell(labels[code]) for code in used], rows, codes.astype(np.uint32))
 
 
-def _too_many_classes(table: Table, column: Column, classes: int, rows: int) -> InputError:
+def _too_many_classes(column: Column, classes: int, rows: int) -> InputError:
     problem = (
         f"The outcome, “{column.name}”, has {classes:,} different values in {rows:,} rows: too many to be classes."
     )
@@ -104,8 +107,11 @@ def _too_many_classes(table: Table, column: Column, classes: int, rows: int) -> 
     values, counts = np.unique(column.cells.numbers[~np.isnan(column.cells.numbers)], return_counts=True)
     cuts, _ = find_cuts(values, counts[:, None], "frequency", 3)
     offer = "Cut it at " + "; ".join(spell_cut(column, cut) for cut in cuts)
-    fixed = with_columns(table, [replace(column, cuts=tuple(cuts))])
-    return FixableError(f"{problem} Give it cuts, or choose another column as the outcome.", offer, fixed)
+
+    def fix(table: Table) -> Table:
+        return with_columns(table, [replace(table.column(column.name), cuts=tuple(cuts))])
+
+    return FixableError(f"{problem} Give it cuts, or choose another column as the outcome.", offer, fix)
 
 
 @dataclass(frozen=True, eq=False)

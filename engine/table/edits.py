@@ -57,6 +57,8 @@ def insert_rows(table: Table, before: int, count: int) -> Table:
 
 
 def remove_rows(table: Table, rows: NDArray[np.int64]) -> Table:
+    if not len(rows):
+        raise InputError("Select a cell in each row that you want to remove.")
     return _with_rows(table, np.delete(table.row_ids, rows), lambda array: np.delete(array, rows))
 
 
@@ -75,6 +77,8 @@ def insert_columns(table: Table, before: int, count: int) -> Table:
 
 def remove_columns(table: Table, places: Collection[int]) -> Table:
     kept = tuple(column for place, column in enumerate(table.columns) if place not in places)
+    if not places:
+        raise InputError("Select a cell in each column that you want to remove.")
     if not kept:
         raise InputError("A table needs at least one column.")
     return replace(table, columns=kept)
@@ -109,9 +113,9 @@ def set_kind(table: Table, column: Column, kind: Kind) -> Table:
     return with_columns(table, [replace(column, chosen_kind=kind, cuts=column.cuts if kind is Kind.NUMBERS else ())])
 
 
-def set_cuts(table: Table, column: Column, text: str) -> Table:
+def set_cuts(table: Table, column: Column, text: str, decimal_mark: str = ".") -> Table:
     """Reads cuts such as "40; 55.5". No text hands the choice back to the discretiser."""
-    cuts = [as_number(parse(part)) for part in text.replace(", ", ";").split(";") if part.strip()]
+    cuts = [as_number(parse(part, decimal_mark)) for part in text.replace(", ", ";").split(";") if part.strip()]
     if np.isnan(cuts).any():
         raise InputError(f"The cuts for “{column.name}” must be numbers with semicolons between them, not “{text}”.")
     if cuts and column.kind is not Kind.NUMBERS:

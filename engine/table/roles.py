@@ -24,7 +24,9 @@ def is_label(column: Column, leads: bool) -> bool:
     named = bool(_IDENTIFIER.search(column.name))
     if column.kind is Kind.CATEGORIES:
         mostly_different = 2 * np.count_nonzero(repeats == 1) > repeats.sum()
-        free_text = bool(_REMARK.search(column.name)) and (mostly_different or bool((codes < 0).any()))
+        free_text = bool(_REMARK.search(column.name)) and (
+            mostly_different or len(values) < 2 or bool((codes < 0).any())
+        )
         return free_text or (mostly_different and (named or repeats.sum() >= ROWS_TO_JUDGE_TEXT))
     if not values:
         return bool(_REMARK.search(column.name))
@@ -42,6 +44,11 @@ def new_table(names: Sequence[str], arrays: Sequence[NDArray[Any]]) -> Table:
     outcome = usable[-1] if usable else -1
     columns[outcome] = replace(columns[outcome], role=Role.DECISION)
     return Table(tuple(columns), np.arange(len(arrays[0])))
+
+
+def blank_table(rows: int = 20, attributes: int = 4) -> Table:
+    names = [*(f"Test {number}" for number in range(1, attributes + 1)), "Outcome"]
+    return new_table(names, [np.full(rows, np.nan) for _ in names])
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:

@@ -77,7 +77,7 @@ class Cells:
             return Kind.NUMBERS
         codes, values = self.coded
         numbers = sum(not isinstance(value, str) for value in values)
-        stray_share = np.count_nonzero(codes >= numbers) / max(1, np.count_nonzero(codes >= 0))
+        stray_share = int((codes >= numbers).sum()) / max(1, int((codes >= 0).sum()))
         numeric = numbers == len(values) or (numbers > FEW_VALUES and stray_share < 0.25)
         return Kind.NUMBERS if numeric else Kind.CATEGORIES
 

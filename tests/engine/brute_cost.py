@@ -153,9 +153,18 @@ def random_setting(seed, most_attributes=6):
         np_, pn = bp + draw.randint(1, scale), bn + draw.randint(1, scale)
         actions = {"accept": {True: pp, False: pn}, "defer": {True: bp, False: bn}, "reject": {True: np_, False: nn}}
     setting = Setting(
-        rows, [price() for _ in range(count)], groups, {"g": price(), "h": price()}, model, actions, draw.choice(list(sizes)),
-        model != "majority" and draw.random() < 0.6, None, tuple(a for a in range(count) if draw.random() < 0.1), placeholders,
-    )  # fmt: skip
+        rows,
+        [price() for _ in range(count)],
+        groups,
+        {"g": price(), "h": price()},
+        model,
+        actions,
+        draw.choice(list(sizes)),
+        model != "majority" and draw.random() < 0.6,
+        None,
+        tuple(a for a in range(count) if draw.random() < 0.1),
+        placeholders,
+    )
     if draw.random() < 0.3:
         setting.budget = setting.test_cost({*setting.required, *(a for a in range(count) if draw.random() < 0.4)})
     return setting

@@ -1,0 +1,92 @@
+"""The study being worked on, and its history of edits."""
+
+import itertools
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QShowEvent, QUndoCommand, QUndoStack
+from PySide6.QtWidgets import QWidget
+
+from engine.contracts.errors import InputError
+from engine.table.difference import Difference
+from engine.table.study import Study
+from engine.table.table import Table
+
+_revisions = itertools.count()
+
+
+class Document(QObject):
+    changed = Signal()
+    refused = Signal(Exception)
+
+    def __init__(self, study: Study, parent: QObject) -> None:
+        super().__init__(parent)
+        self.study = study
+        self.revision = self.saved_revision = next(_revisions)  # undo brings an earlier number back
+        self.history = QUndoStack(self)
+
+    @property
+    def table(self) -> Table:
+        return self.study.table
+
+    @property
+    def modified(self) -> bool:
+        return self.revision != self.saved_revision
+
+    def change(self, what: str, **fields: Any) -> None:
+        if (study := replace(self.study, **fields)) != self.study:
+            self.history.push(_Edit(what, self, study))
+
+    def edit_table(self, what: str, edit: Callable[[Table], Table]) -> None:
+        """Applies the edit wholly, or says why not."""
+        try:
+            self.change(what, table=edit(self.table))
+        except InputError as error:
+            self.refused.emit(error)
+
+
+class _Edit(QUndoCommand):
+    """Holds whichever side of the edit the document is not on."""
+
+    def __init__(self, what: str, document: Document, study: Study) -> None:
+        super().__init__(what)
+        self._document = document
+        self._keep(study, next(_revisions))
+
+    def _keep(self, study: Study, revision: int) -> None:
+        self._settings = {key: value for key, value in vars(study).items() if key != "table"}
+        self._difference, self._revision = Difference(self._document.table, study.table), revision
+
+    def redo(self) -> None:
+        document = self._document
+        study, revision = document.study, document.revision
+        document.study = Study(table=self._difference.apply(study.table), **self._settings)
+        document.revision = self._revision
+        self._keep(study, revision)
+        document.changed.emit()
+
+    def undo(self) -> None:
+        self.redo()
+
+
+class Panel(QWidget):
+    """A view of the document that is brought up to date only while it can be seen."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self._shown_revision = -1
+        document.changed.connect(self._catch_up)
+
+    def refresh(self) -> None:
+        raise NotImplementedError
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self.isVisible() and self._shown_revision != self.document.revision:
+            self._shown_revision = self.document.revision
+            self.refresh()

@@ -1,0 +1,1 @@
+"""The table editor, and the spreadsheet behaviour that all grids share."""

@@ -1,0 +1,62 @@
+"""A header that paints its own sections. Qt's own asks about every selected cell, which freezes a large table."""
+
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtWidgets import QHeaderView, QWidget
+
+from gui.theme import COLOURS
+
+SUBTITLE = Qt.ItemDataRole.UserRole
+PADDING = 6
+
+
+class Header(QHeaderView):
+    def __init__(self, orientation: Qt.Orientation, parent: QWidget) -> None:
+        super().__init__(orientation, parent)
+        self.setSectionsClickable(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+
+    def _fonts(self) -> tuple[QFont, QFont]:
+        title, subtitle = QFont(self.font()), QFont(self.font())
+        if self.orientation() == Qt.Orientation.Horizontal:
+            title.setWeight(QFont.Weight.DemiBold)
+        subtitle.setPointSizeF(subtitle.pointSizeF() - 1.5)
+        return title, subtitle
+
+    def _lines(self, section: int) -> list[tuple[str, QFont]]:
+        texts = (
+            self.model().headerData(section, self.orientation(), r) for r in (Qt.ItemDataRole.DisplayRole, SUBTITLE)
+        )
+        return [(text, font) for text, font in zip(texts, self._fonts(), strict=True) if text is not None]
+
+    def sectionSizeFromContents(self, section: int) -> QSize:
+        sizes = [
+            (QFontMetrics(font).horizontalAdvance(text), QFontMetrics(font).height())
+            for text, font in self._lines(section)
+        ]
+        width = max((width for width, _ in sizes), default=0)
+        return QSize(min(240, width + 2 * PADDING + 4), sum(height for _, height in sizes) + 8)
+
+    def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
+        def ask(role: Qt.ItemDataRole) -> object:
+            return self.model().headerData(section, self.orientation(), role)
+
+        painter.save()
+        painter.fillRect(rect, QColor(str(ask(Qt.ItemDataRole.BackgroundRole) or COLOURS.header)))
+        painter.setPen(QColor(COLOURS.line))
+        painter.drawLine(rect.bottomLeft(), rect.bottomRight())
+        painter.drawLine(rect.topRight(), rect.bottomRight())
+        side = ask(Qt.ItemDataRole.TextAlignmentRole)
+        alignment = (
+            side if isinstance(side, Qt.AlignmentFlag) else Qt.AlignmentFlag.AlignLeft
+        ) | Qt.AlignmentFlag.AlignVCenter
+        lines, inner = self._lines(section), rect.adjusted(PADDING, 3, -PADDING, -4)
+        for place, (text, font) in enumerate(lines):
+            height = inner.height() // len(lines)
+            painter.setFont(font)
+            painter.setPen(
+                QColor(COLOURS.muted if place or self.orientation() == Qt.Orientation.Vertical else COLOURS.ink)
+            )
+            shown = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, inner.width())
+            painter.drawText(QRect(inner.left(), inner.top() + place * height, inner.width(), height), alignment, shown)
+        painter.restore()

@@ -1,0 +1,124 @@
+"""The model behind every grid: cells as text, written in rectangles."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtGui import QColor
+
+from engine.contracts.errors import InputError
+from gui.theme import COLOURS
+from gui.widgets import plain_tip
+
+Index = QModelIndex | QPersistentModelIndex
+Block = Sequence[Sequence[str]]
+Data = Qt.ItemDataRole
+LEFT, RIGHT = Qt.AlignmentFlag.AlignLeft, Qt.AlignmentFlag.AlignRight
+NO_PARENT = QModelIndex()
+
+
+class Sheet(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.height = 0
+        self.titles: Sequence[str] = ()
+        self.faults: Mapping[tuple[int, int], str] = {}
+
+    def text(self, row: int, column: int) -> str:
+        raise NotImplementedError
+
+    def shown(self, row: int, column: int) -> str:
+        return self.text(row, column)
+
+    def is_number(self, column: int) -> bool:
+        return False
+
+    def is_faint(self, row: int, column: int) -> bool:
+        return False
+
+    def is_editable(self, column: int) -> bool:
+        return False
+
+    def choices(self, column: int) -> Sequence[str]:
+        return ()
+
+    def enter(self, entries: Mapping[tuple[int, int], str]) -> None:
+        """Takes text for editable cells, as one step. Raises InputError to refuse it all."""
+        raise NotImplementedError
+
+    def write(self, top: int, left: int, block: Block) -> None:
+        if top + len(block) > self.height or left + len(block[0]) > len(self.titles):
+            raise InputError(
+                f"Nothing was pasted: {len(block):,} rows by {len(block[0]):,} columns do not fit from this cell."
+            )
+        entries = {(top + r, left + c): text for r, texts in enumerate(block) for c, text in enumerate(texts)}
+        if entries := {where: text for where, text in entries.items() if self.is_editable(where[1])}:
+            self.enter(entries)
+
+    def fill(self, rows: range, columns: range, text: str) -> None:
+        self.write(rows.start, columns.start, [[text] * len(columns)] * len(rows))
+
+    def reshape(self, height: int, titles: Sequence[str]) -> None:
+        """Tells the views that anything may have changed, without losing their place."""
+        if height != self.height:
+            grows = height > self.height
+            (self.beginInsertRows if grows else self.beginRemoveRows)(
+                NO_PARENT, min(height, self.height), max(height, self.height) - 1
+            )
+            self.height = height
+            (self.endInsertRows if grows else self.endRemoveRows)()
+        old, new = len(self.titles), len(titles)
+        if old != new:
+            (self.beginInsertColumns if new > old else self.beginRemoveColumns)(
+                NO_PARENT, min(old, new), max(old, new) - 1
+            )
+        self.titles = titles
+        if old != new:
+            (self.endInsertColumns if new > old else self.endRemoveColumns)()
+        if height and new:
+            self.dataChanged.emit(self.index(0, 0), self.index(height - 1, new - 1))
+            self.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, new - 1)
+
+    def rowCount(self, parent: Index = NO_PARENT) -> int:
+        return 0 if parent.isValid() else self.height
+
+    def columnCount(self, parent: Index = NO_PARENT) -> int:
+        return 0 if parent.isValid() else len(self.titles)
+
+    def flags(self, index: Index) -> Qt.ItemFlag:
+        flags = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+        return flags | Qt.ItemFlag.ItemIsEditable if self.is_editable(index.column()) else flags
+
+    def data(self, index: Index, role: int = Data.DisplayRole) -> Any:
+        where = index.row(), index.column()
+        match role:
+            case Data.DisplayRole:
+                return self.shown(*where)
+            case Data.EditRole:
+                return self.text(*where)
+            case Data.TextAlignmentRole:
+                return (RIGHT if self.is_number(where[1]) else LEFT) | Qt.AlignmentFlag.AlignVCenter
+            case Data.ForegroundRole if where in self.faults:
+                return QColor(COLOURS.fault)
+            case Data.ForegroundRole if self.is_faint(*where):
+                return QColor(COLOURS.faint)
+            case Data.BackgroundRole if where in self.faults:
+                return QColor(COLOURS.fault_wash)
+            case Data.ToolTipRole:
+                text = self.shown(*where)
+                return plain_tip(self.faults.get(where, text if len(text) > 15 else ""))
+        return None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Data.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            return str(section + 1) if role == Data.DisplayRole else RIGHT if role == Data.TextAlignmentRole else None
+        if not 0 <= section < len(self.titles):
+            return None
+        match role:
+            case Data.DisplayRole:
+                return self.titles[section]
+            case Data.ToolTipRole:
+                return plain_tip(self.titles[section])
+            case Data.TextAlignmentRole:
+                return RIGHT if self.is_number(section) else LEFT
+        return None

@@ -1,0 +1,171 @@
+"""A grid that behaves like a spreadsheet: type, copy, cut, paste and delete."""
+
+import html
+from collections.abc import Callable
+
+from PySide6.QtCore import QAbstractItemModel, QMimeData, QModelIndex, QPoint, Qt, QTimer, Signal
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import (
+    QAbstractItemDelegate,
+    QApplication,
+    QComboBox,
+    QHeaderView,
+    QLineEdit,
+    QMenu,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+    QWidget,
+)
+
+from engine.contracts.errors import InputError
+from engine.files.sheets import from_clipboard, to_clipboard
+from engine.table.cells import parse
+from gui.editor.header import Header
+from gui.editor.sheet import Index, Sheet
+
+MOST_CELLS_COPIED = 1_000_000
+MOST_CELLS_AS_HTML = 20_000
+ROWS_MEASURED = 40
+COLUMNS_MEASURED = 100
+
+
+class SheetView(QTableView):
+    refused = Signal(Exception)
+
+    def __init__(self, sheet: Sheet, name: str, row_titles: bool = False) -> None:
+        super().__init__(wordWrap=False)
+        self.sheet = sheet
+        sheet.setParent(self)
+        self.setAccessibleName(name)
+        self.setHorizontalHeader(Header(Qt.Orientation.Horizontal, self))
+        self.setVerticalHeader(Header(Qt.Orientation.Vertical, self))
+        self.verticalHeader().setVisible(row_titles)
+        self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
+        self.setItemDelegate(_Delegate(self))
+        self.setModel(sheet)
+        self.command("Copy", self.copy, QKeySequence.StandardKey.Copy)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(lambda place: self.pop_up(self.viewport().mapToGlobal(place)))
+        self.clicked.connect(self._offer_choices)
+
+    def allow_editing(self) -> None:
+        keys = QKeySequence.StandardKey
+        self.command("Cut", self.cut, keys.Cut)
+        self.command("Paste", self.paste, keys.Paste)
+        self.command("Clear", self.clear, keys.Delete)
+
+    def command(self, text: str, action: Callable[[], object], key: QKeySequence.StandardKey | None = None) -> QAction:
+        made = QAction(text, self)
+        made.triggered.connect(lambda: self.attempt(action))
+        if key:
+            made.setShortcuts(key)
+            made.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        self.addAction(made)
+        return made
+
+    def attempt(self, action: Callable[[], object]) -> None:
+        try:
+            action()
+        except InputError as error:
+            self.refused.emit(error)
+
+    def new_menu(self) -> QMenu:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        return menu
+
+    def pop_up(self, place: QPoint) -> None:
+        menu = self.new_menu()
+        menu.addActions(self.actions())
+        menu.popup(place)
+
+    def selection(self) -> tuple[range, range]:
+        """The selected rectangle, or else the current cell; empty if there is neither."""
+        parts, current = self.selectionModel().selection(), self.currentIndex()
+        spans = [(p.top(), p.bottom(), p.left(), p.right()) for p in map(parts.at, range(parts.count()))]
+        if not spans and not current.isValid():
+            return range(0), range(0)
+        tops, bottoms, lefts, rights = zip(*spans or [(current.row(),) * 2 + (current.column(),) * 2], strict=True)
+        return range(min(tops), max(bottoms) + 1), range(min(lefts), max(rights) + 1)
+
+    def copy(self, with_titles: bool = False) -> None:
+        rows, columns = self.selection()
+        if len(rows) * len(columns) > MOST_CELLS_COPIED:
+            raise InputError(f"Nothing was copied: the clipboard takes up to {MOST_CELLS_COPIED:,} cells.")
+        block = [[self.sheet.titles[c] for c in columns]] if with_titles else []
+        block += [[self.sheet.text(r, c) for c in columns] for r in rows]
+        data = QMimeData()
+        data.setText(to_clipboard(block))
+        if len(rows) * len(columns) <= MOST_CELLS_AS_HTML:
+            data.setHtml(_as_html(block))
+        QApplication.clipboard().setMimeData(data)
+
+    def cut(self) -> None:
+        self.copy()
+        self.clear()
+
+    def clear(self) -> None:
+        rows, columns = self.selection()
+        if rows:
+            self.sheet.fill(rows, columns, "")
+
+    def paste(self) -> None:
+        block, (rows, columns) = from_clipboard(QApplication.clipboard().text()), self.selection()
+        if len(block) == 1 and len(block[0]) == 1 and rows:
+            self.sheet.fill(rows, columns, block[0][0])
+        elif block:
+            self.sheet.write(rows.start, columns.start, block)
+
+    def fit_columns(self, least: int = 64, most: int = 240) -> None:
+        metrics, rows = self.fontMetrics(), range(min(self.sheet.height, ROWS_MEASURED))
+        for column in range(min(len(self.sheet.titles), COLUMNS_MEASURED)):
+            widest = max((metrics.horizontalAdvance(self.sheet.shown(row, column)) for row in rows), default=0)
+            self.setColumnWidth(
+                column, max(least, min(most, widest + 20), self.horizontalHeader().sectionSizeHint(column))
+            )
+
+    def height_for(self, rows: int) -> int:
+        return self.horizontalHeader().sizeHint().height() + rows * self.verticalHeader().defaultSectionSize() + 2
+
+    def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
+        super().closeEditor(editor, hint)
+        below = self.currentIndex().siblingAtRow(self.currentIndex().row() + 1)
+        if hint == QAbstractItemDelegate.EndEditHint.SubmitModelCache and below.isValid():  # Enter moves down
+            self.setCurrentIndex(below)
+
+    def _offer_choices(self, index: QModelIndex) -> None:
+        if self.sheet.choices(index.column()) and len(self.selection()[0]) == 1:
+            self.edit(index)
+
+
+def _as_html(block: list[list[str]]) -> str:
+    """Marks text as text, so that a spreadsheet neither runs “=1+1” nor shortens “007”."""
+    as_text = r''' style="mso-number-format:'\@'" sdnum="1033;0;@"'''
+    marks = {text: as_text if isinstance(parse(text), str) else "" for row in block for text in row}
+    rows = ("".join(f"<td{marks[text]}>{html.escape(text)}</td>" for text in row) for row in block)
+    return '<meta charset="utf-8"><table>' + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"
+
+
+class _Delegate(QStyledItemDelegate):
+    def __init__(self, view: SheetView) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
+        if not (choices := self._view.sheet.choices(index.column())):
+            return QLineEdit(parent)
+        box = QComboBox(parent)
+        box.addItems(choices)
+        box.activated.connect(lambda: self.commitData.emit(box))
+        box.activated.connect(lambda: self.closeEditor.emit(box))
+        QTimer.singleShot(0, box, box.showPopup)
+        return box
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
+        text, sheet = editor.property("currentText" if isinstance(editor, QComboBox) else "text"), self._view.sheet
+        if text != sheet.text(index.row(), index.column()):
+            self._view.attempt(lambda: sheet.write(index.row(), index.column(), [[text]]))

@@ -1,0 +1,114 @@
+"""What an open study reads from and writes to files, each in the background."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QSize, QUrl, Signal
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QWidget
+
+from engine.analysis.result import with_held_out
+from engine.contracts.errors import InputError
+from engine.contracts.job import Job
+from engine.files.opening import load_loss_matrix, load_prices
+from engine.files.project import PROJECT_SUFFIX, write_project
+from engine.files.saving import protect_source, replacing
+from engine.table.study import Study
+from gui import dialogs
+from gui.document import Document
+from gui.jobs import Jobs
+from gui.results.figure import Paint, as_image, png_bytes, svg_bytes
+from gui.runs import Runs
+
+
+class FileCommands(QObject):
+    said = Signal(str, object)  # words, and perhaps an offer
+    saved = Signal()
+
+    def __init__(self, parent: QWidget, document: Document, runs: Runs, jobs: Jobs, source: Path | None) -> None:
+        super().__init__(parent)
+        self._widget, self._document, self._runs, self._jobs = parent, document, runs, jobs
+        self.source = source
+        self.project = source if source and source.suffix.lower() == PROJECT_SUFFIX else None
+        self.folder = source.parent if source else Path.home()
+
+    def _ask_to_save(self, title: str, name: str, kinds: dict[str, str]) -> Path | None:
+        if path := dialogs.ask_to_save(self._widget, title, self.folder, name, kinds):
+            self.folder = path.parent
+        return path
+
+    def save(self, then: Callable[[], object] = lambda: None, ask: bool = False) -> None:
+        study, revision = self._document.study, self._document.revision
+        path = self.project
+        if (ask or not path) and not (
+            path := self._ask_to_save("Save the project", study.name, {PROJECT_SUFFIX: "Reducta project"})
+        ):
+            return
+        earlier = [task for task in self._jobs.tasks if task.writes]
+
+        def write(job: Job) -> None:
+            for task in earlier:
+                task.wait()  # or an older save could land on top of this one
+            write_project(study, path, job)
+
+        def done(_: None) -> None:
+            self.project, self._document.saved_revision = path, revision
+            self.saved.emit()
+            then()
+
+        self._jobs.start(f"Saving {path.name}", write, done, writes=True)
+
+    def export(self) -> None:
+        if not (run := self._runs.current):
+            self._document.refused.emit(InputError("There is no result to export yet. Press Run first."))
+            return
+        if not (
+            path := self._ask_to_save("Export to Excel", f"{run.result.study.name} result", {".xlsx": "Excel workbook"})
+        ):
+            return
+        result, source = run.result, self.source
+
+        def write(job: Job) -> None:
+            from engine.files.workbook import write_workbook  # openpyxl is slow to load, and needed only here
+
+            protect_source(path, source)
+            write_workbook(with_held_out(result, job), path, job)
+
+        self._jobs.start(f"Exporting {path.name}", write, partial(self._announce, path), writes=True)
+
+    def save_picture(self, title: str, size: QSize, paint: Paint) -> None:
+        # Painted first: a result that arrives while the dialog is open would replace the chart.
+        image, svg = as_image(size, paint), svg_bytes(size, paint, self._widget.logicalDpiX())
+        if not (path := self._ask_to_save("Save the picture", title, {".png": "PNG image", ".svg": "SVG drawing"})):
+            return
+
+        def write(job: Job) -> None:
+            with replacing(path) as file:
+                file.write(svg if path.suffix.lower() == ".svg" else png_bytes(image))
+
+        self._jobs.start(f"Saving {path.name}", write, partial(self._announce, path), writes=True)
+
+    def _announce(self, path: Path, _: None) -> None:
+        self.said.emit(f"Saved {path.name}.", ("Open it", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path))))
+
+    def read_prices(self) -> None:
+        self._read("Read prices", load_prices)
+
+    def read_losses(self) -> None:
+        self._read("Read mistake costs", load_loss_matrix)
+
+    def _read(self, what: str, load: Callable[[Study, Path, Job], Study]) -> None:
+        if not (path := dialogs.ask_to_open(self._widget, what, self.folder)):
+            return
+        study, revision = self._document.study, self._document.revision
+
+        def done(loaded: Study) -> None:
+            if self._document.revision == revision:
+                self._document.change(what.lower(), table=loaded.table, losses=loaded.losses)
+            else:
+                self._document.refused.emit(
+                    InputError(f"The table changed while {path.name} was being read. Read it again.")
+                )
+
+        self._jobs.start(f"Reading {path.name}", lambda job: load(study, path, job), done)

@@ -1,0 +1,119 @@
+"""Runs the engine in background threads."""
+
+import gc
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, QThread, QTimer, Signal, Slot
+
+from engine.contracts.errors import Stopped
+from engine.contracts.job import Job
+
+Outcome = TypeVar("Outcome")
+
+
+class Task(QThread):
+    snapshot = Signal(object)
+
+    def __init__(self, doing: str, work: Callable[[Job], Any], done: Callable[[Any], object], writes: bool) -> None:
+        super().__init__()
+        self.job = Job(self._note_progress, self.snapshot.emit)
+        self.progress: tuple[str, float | None] = (doing, None)
+        self.done, self.writes = done, writes
+        self.wanted = True
+        self.outcome: Any = None
+        self.error: Exception | None = None
+        self._work = work
+
+    def _note_progress(self, doing: str, share: float | None) -> None:
+        self.progress = (doing, share)
+
+    def run(self) -> None:
+        try:
+            self.outcome = self._work(self.job)
+        except Exception as error:
+            self.error = error
+
+
+class Jobs(QObject):
+    """A stopped task counts as over at once. Its thread ends in its own time, and is never killed."""
+
+    changed = Signal()
+    failed = Signal(Exception)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.tasks: list[Task] = []
+        self._released: list[QObject] = []
+        self._collector = QTimer(self, interval=500)
+        self._collector.timeout.connect(_collect_garbage)
+
+    def start(
+        self, doing: str, work: Callable[[Job], Outcome], done: Callable[[Outcome], object], writes: bool = False
+    ) -> Task:
+        """A task with no `doing` is housekeeping, and shows nowhere."""
+        task = Task(doing, work, done, writes)
+        task.finished.connect(self._finish)
+        self.tasks.append(task)
+        gc.disable()  # a collection on the worker's thread could destroy Qt objects there
+        self._collector.start()
+        task.start()
+        self.changed.emit()
+        return task
+
+    @property
+    def active(self) -> list[Task]:
+        return [task for task in self.tasks if task.progress[0] and not task.job.stopped]
+
+    def stop(self, task: Task | None) -> None:
+        """Whatever the task still has to give, such as the best set so far, is delivered."""
+        if task:
+            task.job.stop()
+            self.changed.emit()
+
+    def drop(self, task: Task | None) -> None:
+        if task:
+            task.wanted = False
+            self.stop(task)
+
+    def stop_all(self) -> None:
+        for task in self.active:
+            self.stop(task)
+
+    def release(self, owner: QObject) -> None:
+        """Deletes an object once the tasks that may still report to it have ended."""
+        if self.tasks:
+            self._released.append(owner)
+        else:
+            owner.deleteLater()
+
+    def wait(self) -> None:
+        """Drops everything, and blocks until the threads have ended."""
+        for task in self.tasks:
+            self.drop(task)
+        for task in self.tasks:
+            task.wait()
+        gc.enable()
+
+    @Slot()
+    def _finish(self) -> None:
+        task = self.sender()
+        assert isinstance(task, Task)
+        task.wait()
+        self.tasks.remove(task)
+        if not self.tasks:
+            self._collector.stop()
+            gc.enable()
+        if task.wanted and task.error is None:
+            task.done(task.outcome)
+        elif task.wanted and not isinstance(task.error, Stopped):
+            self.failed.emit(task.error)
+        task.outcome = task.error = None
+        while self._released and not self.tasks:
+            self._released.pop().deleteLater()
+        self.changed.emit()
+
+
+def _collect_garbage() -> None:
+    if gc.get_count()[0] > gc.get_threshold()[0]:
+        gc.collect(1)

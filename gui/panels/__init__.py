@@ -1,0 +1,1 @@
+"""Where costs and the method are set."""

@@ -1,0 +1,141 @@
+"""What each mistake costs."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QHeaderView
+
+from engine.contracts.errors import InputError
+from engine.reports.regions import expected_losses
+from engine.table.cells import parse, spell
+from engine.table.losses import MODEL_NAMES, LossModel, LossSheet
+from gui.document import Document, Panel
+from gui.editor.header import SUBTITLE
+from gui.editor.sheet import Data, Sheet
+from gui.editor.view import SheetView
+from gui.results.charts import ChartView
+from gui.results.figure import Figure, SavePicture
+from gui.widgets import Chooser, button, column, decimal_mark, holder, label, row, set_look
+
+EXPLANATIONS = {
+    LossModel.MATRIX: "What does each decision cost, given what the case really is? Use the same unit as the prices.",
+    LossModel.TARGET: "Accept a case as the target, reject it, or defer it for a closer look. What does each cost?",
+    LossModel.MAJORITY: "Accept, defer or reject each group's likeliest outcome. What does each cost?",
+}
+MOST_ROWS_IN_VIEW = 8
+
+
+class LossesSheet(Sheet):
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self._document = document
+        self._losses: LossSheet
+
+    def load(self, losses: LossSheet) -> None:
+        self.reshape(min(self.height, len(losses.actions)), self.titles[: len(losses.states)])  # what goes, goes first
+        self._losses, self.faults = losses, losses.faults()
+        self.reshape(len(losses.actions), losses.states)
+        self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, self.height - 1)
+
+    def text(self, row: int, column: int) -> str:
+        return spell(self._losses.entries[row][column])
+
+    def shown(self, row: int, column: int) -> str:
+        return self.text(row, column) or spell(round(float(self._losses.placeholders[row, column]), 2))
+
+    def is_faint(self, row: int, column: int) -> bool:
+        return not self.text(row, column)
+
+    def is_number(self, column: int) -> bool:
+        return True
+
+    def is_editable(self, column: int) -> bool:
+        return True
+
+    def enter(self, entries: Mapping[tuple[int, int], str]) -> None:
+        cells = {where: parse(text, decimal_mark()) for where, text in entries.items()}
+        self._document.change("set mistake costs", losses=self._losses.edited(cells))
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Data.DisplayRole) -> Any:
+        if orientation == Qt.Orientation.Vertical:
+            return self._losses.actions[section] if role == Data.DisplayRole and section < self.height else None
+        return "if it really is this" if role == SUBTITLE else super().headerData(section, orientation, role)
+
+
+class LossesPanel(Panel):
+    def __init__(self, document: Document, read_file: Callable[[], None], save_picture: SavePicture) -> None:
+        super().__init__(document)
+        self.model = Chooser("Loss model", lambda model: self._set("choose a loss model", model=LossModel(model)))
+        self.target = Chooser("Target outcome", lambda target: self._set("choose the target", target=target))
+        self.target.setPlaceholderText("Choose the target")
+        self.defer = QCheckBox("Allow deferring a case")
+        self.defer.clicked.connect(lambda allowed: self._set("allow deferring", may_defer=allowed))
+        self._explanation, self.verdict = label(look="muted", wrap=True), label(wrap=True)
+        self.sheet = LossesSheet(document)
+        self.view = SheetView(self.sheet, "Mistake costs", row_titles=True)
+        self.view.allow_editing()
+        self.view.refused.connect(document.refused)
+        self.view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.view.horizontalHeader().setMinimumSectionSize(96)
+        self.chart = ChartView()
+        self.chart.setMinimumHeight(160)
+        self.figure = Figure(self.chart, save_picture)
+        self._matrix_tools = holder(
+            row(
+                self.defer,
+                None,
+                button("Read from a file…", read_file, tip="A row for each action, a column for each true outcome"),
+            )
+        )
+        layout = column(
+            row(self.model, self.target, grow=self.model),
+            self._explanation,
+            self._matrix_tools,
+            self.view,
+            self.verdict,
+            margin=10,
+            spacing=6,
+        )
+        layout.addWidget(self.figure, 100)
+        layout.addStretch(1)
+        self.setLayout(layout)
+
+    def _set(self, what: str, **fields: Any) -> None:
+        self.document.change(what, losses=replace(self.document.study.losses, **fields))
+
+    def refresh(self) -> None:
+        losses = self.document.study.losses
+        self.model.offer(MODEL_NAMES.items(), losses.model)
+        self.defer.setChecked(losses.may_defer)
+        self._explanation.setText(EXPLANATIONS[losses.model])
+        self._matrix_tools.setVisible(losses.model is LossModel.MATRIX)
+        self.target.setVisible(losses.model is LossModel.TARGET)
+        sheet = chart = None
+        try:
+            sheet = self.document.study.loss_sheet()
+            self._show_sheet(sheet)
+            checked = sheet.checked()
+            chart = expected_losses(checked)
+            self._say(
+                "Grey figures are placeholders until you type your own." if checked.has_placeholders else "", "muted"
+            )
+        except InputError as error:
+            self._say(str(error), "fault")
+        self.view.setVisible(sheet is not None)
+        self.figure.setVisible(chart is not None)
+        if chart:
+            self.chart.draw(chart)
+            self.figure.describe(chart.title, chart.data.footnote)
+
+    def _show_sheet(self, sheet: LossSheet) -> None:
+        self.target.offer(((name, name) for name in sheet.classes), sheet.target)
+        self.sheet.load(sheet)
+        scroll_bar = self.view.horizontalScrollBar().sizeHint().height() * (len(sheet.states) > 4)
+        self.view.setFixedHeight(self.view.height_for(min(len(sheet.actions), MOST_ROWS_IN_VIEW)) + scroll_bar)
+
+    def _say(self, text: str, look: str) -> None:
+        self.verdict.setText(text)
+        self.verdict.setVisible(bool(text))
+        set_look(self.verdict, look)

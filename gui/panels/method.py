@@ -1,0 +1,107 @@
+"""The method, its options, and Run. The form is built from what each method declares."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
+
+from engine.contracts.errors import InputError
+from engine.contracts.options import Choice, Option, Switch, Value
+from engine.methods.catalogue import METHODS, find_method
+from engine.methods.method import Method
+from gui.document import Document, Panel
+from gui.widgets import Chooser, button, column, holder, label, link, plain_tip, row, set_look
+
+
+class MethodPanel(Panel):
+    def __init__(self, document: Document, run_or_stop: Callable[[], None]) -> None:
+        super().__init__(document)
+        self.method = Chooser("Method", lambda method: document.change("choose a method", method=method))
+        self.run = button("Run", run_or_stop, "primary", "F5 runs, and Esc stops")
+        self.run.setMinimumWidth(96)
+        self.toggle = link("Options", self._toggle)
+        self.toggle.setCheckable(True)
+        self.fields: dict[str, QWidget] = {}
+        self.fault = label(look="fault", wrap=True)
+        self._question, self._summary = label(look="heading"), label(look="muted", wrap=True)
+        self._changed, self._citation = label(look="small", wrap=True), label(look="small", wrap=True)
+        self._form = QFormLayout(verticalSpacing=4)
+        self._options = holder(column(self._form, self._citation))
+        self._built_for: Method | None = None
+        chooser = row(self.method, self.toggle, self.run, grow=self.method)
+        self.setLayout(
+            column(
+                self._question, chooser, self._summary, self._changed, self._options, self.fault, margin=10, spacing=4
+            )
+        )
+        self._options.hide()
+
+    def show_running(self, running: bool) -> None:
+        self.run.setText("Stop" if running else "Run")
+        set_look(self.run, "stop" if running else "primary")
+
+    def refresh(self) -> None:
+        study = self.document.study
+        method = find_method(study.method)
+        self.method.offer(((m.id, m.title) for m in METHODS.values()), method.id)
+        if method is not self._built_for:
+            self._build(method)
+        faults, changed = [], []
+        for option in method.options:
+            given, field, fault = study.options.get(option.key, option.default), self.fields[option.key], ""
+            try:
+                if (value := option.parse(given)) != option.default:
+                    changed.append(f"{option.label}: {option.describe(value)}")
+            except InputError as error:
+                faults.append(fault := str(error))
+            _show_value(field, option, given)
+            set_look(field, "fault" if fault else "")
+        self._changed.setText(" · ".join(changed))
+        self.fault.setText("\n".join(faults))
+        self.fault.setVisible(bool(faults))
+        self._toggle()
+
+    def _toggle(self) -> None:
+        self._options.setVisible(self.toggle.isChecked())
+        self._changed.setVisible(bool(self._changed.text()) and not self.toggle.isChecked())
+
+    def _build(self, method: Method) -> None:
+        self._built_for = method
+        self._question.setText(method.question)
+        self._summary.setText(method.summary)
+        self._citation.setText(method.citation)
+        for field in self.fields.values():
+            field.blockSignals(True)  # one that loses focus as it goes must not record an edit
+        while self._form.rowCount():
+            self._form.removeRow(0)
+        self.fields = {option.key: self._field(option) for option in method.options}
+        for option in method.options:
+            name, field = label(option.label), self.fields[option.key]
+            for part in (name, field):
+                part.setToolTip(plain_tip(option.help))
+            name.setBuddy(field)
+            self._form.addRow(name, field)
+
+    def _field(self, option: Option) -> QWidget:
+        if isinstance(option, Choice):
+            return Chooser(option.label, lambda value: self._set(option, value))
+        if isinstance(option, Switch):
+            box = QCheckBox()
+            box.clicked.connect(lambda checked: self._set(option, checked))
+            return box
+        line = QLineEdit(placeholderText=option.describe(option.default))
+        line.editingFinished.connect(lambda: self._set(option, line.text()))
+        return line
+
+    def _set(self, option: Option, value: Value) -> None:
+        options = self.document.study.options
+        if option.spell(value) != option.spell(options.get(option.key, option.default)):
+            self.document.change(f"set {option.label.lower()}", options={**options, option.key: value})
+
+
+def _show_value(field: QWidget, option: Option, value: Value) -> None:
+    if isinstance(field, Chooser) and isinstance(option, Choice):
+        field.offer(option.labels.items(), option.spell(value))
+    elif isinstance(field, QCheckBox):
+        field.setChecked(bool(value))
+    elif isinstance(field, QLineEdit):
+        field.setText(option.spell(value))

@@ -1,0 +1,105 @@
+"""Draws chart blocks."""
+
+import html
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QPainter, QWheelEvent
+
+from engine.contracts.blocks import Bars, Chart, Lines
+from engine.contracts.colours import series_colour
+from engine.reports.text import cell_text, places
+from gui.theme import COLOURS
+
+LONGEST_NAME = 150  # pixels
+
+
+class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has no types
+    def __init__(self) -> None:
+        super().__init__()
+        self.setBackground(COLOURS.paper)
+        self.setAntialiasing(True)
+        self.ci.setContentsMargins(0, 0, 8, 0)
+        self.ci.setSpacing(0)
+        self.legend = self.addLabel("", 0, 0, color=COLOURS.ink, justify="right")
+        self.plot = self.addPlot(1, 0, enableMenu=False)
+        self.plot.setMouseEnabled(False, False)
+        self.plot.hideButtons()
+        for side in ("left", "bottom"):
+            self.plot.getAxis(side).setPen(COLOURS.edge)
+            self.plot.getAxis(side).setTextPen(COLOURS.muted)
+            self.plot.getAxis(side).enableAutoSIPrefix(False)
+            self.plot.getAxis(side).setStyle(maxTickLevel=0, tickLength=3)
+
+    def draw(self, chart: Chart) -> None:
+        self.setAccessibleName(chart.title)
+        self.plot.clear()
+        names = (html.escape(self._short(field.name)) for field in chart.data.fields[1:])
+        keys = (f'<span style="color: {series_colour(place)}">■</span> {name}' for place, name in enumerate(names))
+        self.legend.setText("&nbsp;&nbsp;&nbsp; ".join(keys))
+        if isinstance(chart, Bars):
+            self._draw_bars(chart)
+        elif isinstance(chart, Lines):
+            self._draw_lines(chart)
+
+    def paint_on(self, painter: QPainter) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self.render(painter, QRectF(self.rect()), self.rect())
+
+    def sizeHint(self) -> QSize:
+        return QSize(300, 160)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # so that the page scrolls
+
+    def _short(self, name: str) -> str:
+        return str(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, LONGEST_NAME))
+
+    def _draw_bars(self, chart: Bars) -> None:
+        names, *parts = chart.data.fields
+        rows, ends = np.arange(len(chart.data)), np.zeros(len(chart.data))
+        for place, part in enumerate(parts):
+            widths = np.asarray(part.values, float)
+            self.plot.addItem(
+                pg.BarGraphItem(
+                    x0=ends, width=widths, y=rows, height=0.62, brush=series_colour(place), pen=pg.mkPen(None)
+                )
+            )
+            ends = ends + widths
+        for place, end in enumerate(ends):
+            total = pg.TextItem(cell_text(end, parts[0].style, max(map(places, parts))), COLOURS.ink, anchor=(0, 0.5))
+            total.setPos(end, place)
+            self.plot.addItem(total)
+        ticks = [self._short(name) for name in names.values]
+        self.plot.getAxis("left").setTicks([list(enumerate(ticks))])
+        self.plot.getAxis("left").setWidth(max(map(self.fontMetrics().horizontalAdvance, ticks)) + 14)
+        self.plot.invertY(True)
+        self.plot.setLabel("bottom", html.escape(chart.axis))
+        self.plot.setRange(xRange=(0, ends.max() * 1.16 or 1), yRange=(-0.5, len(rows) - 0.5), padding=0)
+
+    def _draw_lines(self, chart: Lines) -> None:
+        against, *lines = chart.data.fields
+        x = np.asarray(against.values, float)
+        for place, line in enumerate(lines):
+            pen = pg.mkPen(series_colour(place), width=2)
+            curve = pg.PlotDataItem(
+                x, np.asarray(line.values, float), pen=pen, antialias=True, stepMode="right" if chart.steps else None
+            )
+            self.plot.addItem(curve)
+        for place, (at, words) in enumerate(chart.marks):
+            style = {
+                "position": 0.92 - 0.2 * place,
+                "color": COLOURS.ink,
+                "fill": COLOURS.paper + "D0",
+                "anchors": [(0, 0.5), (1, 0.5)],
+            }
+            self.plot.addItem(
+                pg.InfiniteLine(
+                    at, pen=pg.mkPen(COLOURS.muted, style=Qt.PenStyle.DashLine), label=words, labelOpts=style
+                )
+            )
+        self.plot.setLabel("bottom", html.escape(against.name))
+        self.plot.setLabel("left", html.escape(chart.axis))
+        top = max(float(np.nanmax(np.asarray(line.values, float), initial=0)) for line in lines)
+        self.plot.setRange(xRange=(0, x.max()), yRange=(0, top or 1), padding=0.03)

@@ -1,0 +1,60 @@
+"""A picture with its title and footnote, and the way pictures become PNG and SVG."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QBuffer, QRect, QSize
+from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtSvg import QSvgGenerator
+from PySide6.QtWidgets import QWidget
+
+from gui.theme import COLOURS
+from gui.widgets import column, label, link, row
+
+PNG_SCALE = 3
+Paint = Callable[[QPainter], None]
+SavePicture = Callable[[str, QSize, Paint], None]
+
+
+def as_image(size: QSize, paint: Paint) -> QImage:
+    image = QImage(size * PNG_SCALE, QImage.Format.Format_RGB32)
+    image.fill(QColor(COLOURS.paper))
+    with QPainter(image) as painter:
+        painter.scale(PNG_SCALE, PNG_SCALE)
+        paint(painter)
+    return image
+
+
+def png_bytes(image: QImage) -> bytes:
+    buffer = QBuffer()
+    image.save(buffer, "PNG")  # type: ignore[call-overload]  # the stubs ask for bytes, which Qt then refuses
+    return bytes(buffer.data().data())
+
+
+def svg_bytes(size: QSize, paint: Paint, dots_per_inch: int) -> bytes:
+    buffer, generator = QBuffer(), QSvgGenerator()
+    generator.setOutputDevice(buffer)
+    generator.setSize(size)
+    generator.setViewBox(QRect(0, 0, size.width(), size.height()))
+    generator.setResolution(dots_per_inch)
+    with QPainter(generator) as painter:
+        painter.fillRect(generator.viewBox(), QColor(COLOURS.paper))
+        paint(painter)
+    return bytes(buffer.data().data())
+
+
+class Figure(QWidget):
+    """Frames a chart or a grid. A chart, which has `paint_on`, can also be saved."""
+
+    def __init__(self, content: QWidget, save_picture: SavePicture | None = None) -> None:
+        super().__init__()
+        self.content = content
+        self.title, self.footnote = label(look="heading"), label(look="small", wrap=True)
+        heading = row(self.title, None)
+        if save_picture and (paint := getattr(content, "paint_on", None)):
+            heading.addWidget(link("Save picture…", lambda: save_picture(self.title.text(), content.size(), paint)))
+        self.setLayout(column(heading, content, self.footnote, spacing=3, grow=content))
+
+    def describe(self, title: str, footnote: str) -> None:
+        self.title.setText(title)
+        self.footnote.setText(footnote)
+        self.footnote.setVisible(bool(footnote))

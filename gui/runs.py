@@ -1,0 +1,117 @@
+"""Starts and stops searches, and keeps their results."""
+
+import itertools
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal, Slot
+
+from engine.analysis.result import Result, go_on, solve, with_held_out
+from engine.contracts.blocks import Report
+from engine.contracts.job import Job, Snapshot
+from engine.reports.report import headline, report_of
+from gui.document import Document
+from gui.jobs import Jobs, Task
+
+MOST_RUNS_KEPT = 20
+
+
+@dataclass(eq=False)
+class Run:
+    number: int
+    revision: int  # of the document, when the run began
+    result: Result
+    report: Report
+
+    @property
+    def title(self) -> str:
+        return f"Run {self.number}: {headline(self.result)}"
+
+
+class Runs(QObject):
+    changed = Signal()
+    starting = Signal()
+
+    def __init__(self, document: Document, jobs: Jobs) -> None:
+        super().__init__(document)
+        self._document, self._jobs = document, jobs
+        self.history: list[Run] = []
+        self.current: Run | None = None
+        self.live: Snapshot | None = None
+        self._numbers = itertools.count(1)
+        self._search: Task | None = None
+        self._check: Task | None = None
+        jobs.changed.connect(self._notice_end)
+
+    @property
+    def searching(self) -> bool:
+        return self._search in self._jobs.active
+
+    def start(self) -> None:
+        self.starting.emit()
+        study = self._document.study
+        self._launch(lambda job: solve(study, job), self._document.revision)
+
+    def go_on(self) -> None:
+        if run := self.current:
+            result, run.result = run.result, run.result.without_search()  # one search cannot go on twice
+            self._launch(lambda job: go_on(result, job), run.revision)
+
+    def run_or_stop(self) -> None:
+        if self.searching:
+            self._jobs.stop(self._search)
+        else:
+            self.start()
+
+    def select(self, number: int) -> None:
+        self._show(next(run for run in self.history if run.number == number))
+
+    def abandon(self) -> None:
+        self._jobs.drop(self._search)
+        self._jobs.drop(self._check)
+
+    def _launch(self, work: Callable[[Job], Result], revision: int) -> None:
+        self.abandon()
+        self.live = None
+        self._search = self._jobs.start("Searching", _reported(work), lambda done: self._add(revision, *done))
+        self._search.snapshot.connect(self._watch)
+        self.changed.emit()
+
+    @Slot(object)
+    def _watch(self, snapshot: Snapshot) -> None:
+        if self.searching and self.sender() is self._search:
+            self.live = snapshot
+            self.changed.emit()
+
+    @Slot()
+    def _notice_end(self) -> None:
+        if self._search not in self._jobs.tasks:
+            self._search = self.live = None
+        self.changed.emit()
+
+    def _add(self, revision: int, result: Result, report: Report) -> None:
+        for run in self.history:
+            run.result = run.result.without_search()  # a paused search holds much memory
+        self.history = [*self.history[1 - MOST_RUNS_KEPT :], Run(next(self._numbers), revision, result, report)]
+        self.live = None
+        self._show(self.history[-1])
+
+    def _show(self, run: Run) -> None:
+        self.current = run
+        self.changed.emit()
+        self._jobs.drop(self._check)
+        if not run.result.held_out and not self.searching:
+            work = _reported(lambda job: with_held_out(run.result, job))
+            self._check = self._jobs.start("Checking on held-out cases", work, lambda done: self._update(run, *done))
+
+    def _update(self, run: Run, result: Result, report: Report) -> None:
+        run.result, run.report = result, report
+        self.changed.emit()
+
+
+def _reported(work: Callable[[Job], Result]) -> Callable[[Job], tuple[Result, Report]]:
+    def both(job: Job) -> tuple[Result, Report]:
+        result = work(job)
+        return result, report_of(result)
+
+    return both

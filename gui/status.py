@@ -1,0 +1,37 @@
+"""The status bar: what is running, how far it is, and Stop."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from gui.jobs import Jobs
+from gui.widgets import holder, label, link, row
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, jobs: Jobs) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._jobs = jobs
+        self._doing = label(look="muted")
+        self._bar = QProgressBar(textVisible=False)
+        self._bar.setFixedWidth(160)
+        self.stop = link("Stop", jobs.stop_all)
+        self._busy = holder(row(self._doing, self._bar, self.stop))
+        self.addPermanentWidget(self._busy)
+        self.setFixedHeight(self.sizeHint().height())
+        # Polled, so that a job may report as often as it likes without flooding the event loop.
+        self._timer = QTimer(self, interval=100)
+        self._timer.timeout.connect(self._refresh)
+        jobs.changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        active = self._jobs.active
+        self._busy.setVisible(bool(active))
+        if not active:
+            self._timer.stop()
+            return
+        self._timer.start()
+        doing, share = active[-1].progress
+        self._doing.setText(f"{doing}…")
+        self._bar.setRange(0, 0 if share is None else 100)
+        self._bar.setValue(int(100 * (share or 0)))

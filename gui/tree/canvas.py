@@ -1,0 +1,166 @@
+"""The tree on screen: drag to pan, scroll to zoom, click to select, double-click to fold."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QWidget
+
+from engine.contracts.tree import SearchTree
+from gui.theme import COLOURS
+from gui.tree.layout import NODES_UNFOLDED, NODES_UNFOLDED_LIVE, Layout, lay_out
+from gui.tree.painting import Camera, TreePainter, paint_legend
+
+WIDEST_DEPTH, TALLEST_ROW = 200.0, 64.0
+MARGIN, ROOM_FOR_LABELS = 26, 130
+REACH = 12  # pixels within which a click finds a node
+
+
+class TreeCanvas(QWidget):
+    selected_changed = Signal()
+    layout_changed = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Search tree")
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setCursor(Qt.CursorShape.OpenHandCursor)
+        self.setMinimumSize(300, 180)
+        self.tree: SearchTree | None = None
+        self.placed: Layout
+        self.camera = Camera()
+        self.selected: int | None = None
+        self.last: int | None = None  # in a replay, the latest node met
+        self._budget: float = NODES_UNFOLDED
+        self._chosen: dict[int, bool] = {}
+        self._fitting = True
+        self._legend_height = 0.0
+        self._pressed = self._dragged_to = QPointF()
+
+    def set_tree(self, tree: SearchTree, same_search: bool) -> None:
+        self.tree, self.last = tree, None
+        if not same_search:
+            self._chosen, self._fitting, self.selected = {}, True, None
+            self._budget = NODES_UNFOLDED if tree.current is None else NODES_UNFOLDED_LIVE
+        self._lay_out()
+
+    def unfold(self, budget: float) -> None:
+        self._budget, self._chosen, self._fitting, self.last = budget, {}, True, None
+        self._lay_out()
+
+    def toggle(self, node: int) -> None:
+        """Folds or unfolds a node, which stays where it is on screen."""
+        before = self.placed.y[node]
+        self._chosen[node] = bool(self.placed.folded[node])
+        self._lay_out()
+        self.camera.top += (before - self.placed.y[node]) * self.camera.per_row
+
+    def select(self, node: int | None) -> None:
+        self.selected = node
+        self.selected_changed.emit()
+        self.update()
+
+    def fit(self) -> None:
+        self._fitting = True
+        self.update()
+
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        """Rows spread out freely; depths only until the labels have room."""
+        camera, fitted, about = self.camera, self._fitted(), about or self._focus()
+        per_row = min(TALLEST_ROW * 1.2, camera.per_row * factor)
+        if per_row <= fitted.per_row:
+            self.fit()
+            return
+        per_depth = min(max(WIDEST_DEPTH, fitted.per_depth), fitted.per_depth * (per_row / fitted.per_row) ** 0.5)
+        camera.left = about.x() - (about.x() - camera.left) * per_depth / camera.per_depth
+        camera.top = about.y() - (about.y() - camera.top) * per_row / camera.per_row
+        camera.per_depth, camera.per_row, self._fitting = per_depth, per_row, False
+        self.update()
+
+    def point(self, node: int) -> QPointF:
+        return self._painter().point(node)
+
+    def paint_on(self, painter: QPainter) -> None:
+        if self.tree:
+            self._legend_height = paint_legend(painter, self.tree, self.width(), self.font())
+            if self._fitting:
+                self.camera = self._fitted()
+            painter.setClipRect(self._area())
+            self._painter().paint(painter, self._area(), self.selected)
+
+    def _lay_out(self) -> None:
+        assert self.tree
+        self.placed = lay_out(self.tree, self._budget, self._chosen)
+        self.select(self.selected if self.selected in self.placed.shown else None)
+        self.layout_changed.emit()
+
+    def _area(self) -> QRectF:
+        return QRectF(self.rect()).adjusted(0, self._legend_height, 0, 0)
+
+    def _fitted(self) -> Camera:
+        area, rows, depths = (
+            self._area().adjusted(MARGIN, 14, -ROOM_FOR_LABELS, -8),
+            self.placed.rows,
+            self.placed.depths,
+        )
+        per_depth, per_row = min(WIDEST_DEPTH, area.width() / max(1, depths)), min(TALLEST_ROW, area.height() / rows)
+        return Camera(
+            area.center().x() - per_depth * depths / 2, area.center().y() - per_row * rows / 2, per_depth, per_row
+        )
+
+    def _focus(self) -> QPointF:
+        """What the zoom buttons close in on: the selected node or the best, if it is in view."""
+        assert self.tree
+        point = self.point(self.tree.best if self.selected is None else self.selected)
+        return point if self._area().contains(point) else self._area().center()
+
+    def _painter(self) -> TreePainter:
+        assert self.tree
+        return TreePainter(
+            self.tree, self.placed, self.camera, len(self.tree.nodes) if self.last is None else self.last, self.font()
+        )
+
+    def _node_at(self, point: QPointF) -> int | None:
+        view = self._painter()
+        distances = np.hypot(view.x[view.nodes] - point.x(), view.y[view.nodes] - point.y())
+        return int(view.nodes[distances.argmin()]) if distances.min() <= REACH else None
+
+    def _pan(self, by: QPointF) -> None:
+        self.camera.left += by.x()
+        self.camera.top += by.y()
+        self._fitting = False
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(COLOURS.paper))
+            self.paint_on(painter)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = self._dragged_to = event.position()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._dragged_to != self._pressed or (event.position() - self._pressed).manhattanLength() > 4:
+            self._pan(event.position() - self._dragged_to)
+            self._dragged_to = event.position()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._dragged_to == self._pressed:
+            self.select(self._node_at(event.position()))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if (node := self._node_at(event.position())) is not None:
+            self._fitting = False
+            self.toggle(node)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom(1.3 ** (event.angleDelta().y() / 120), event.position())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        keys = Qt.Key
+        pans = {keys.Key_Left: (40, 0), keys.Key_Right: (-40, 0), keys.Key_Up: (0, 40), keys.Key_Down: (0, -40)}
+        if (key := keys(event.key())) in pans:
+            self._pan(QPointF(*pans[key]))
+        elif key in (keys.Key_Plus, keys.Key_Equal, keys.Key_Minus):
+            self.zoom(1 / 1.5 if key == keys.Key_Minus else 1.5)
+        else:
+            super().keyPressEvent(event)

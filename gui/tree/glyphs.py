@@ -1,0 +1,52 @@
+"""The shape and colour of each fate. Either alone tells them apart."""
+
+import math
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+
+from engine.contracts.tree import Fate
+from gui.theme import COLOURS
+
+GOLD, DARK_GOLD = "#F2A900", "#8A5A00"
+FATE_COLOURS: dict[int, str] = {
+    Fate.EXPANDED: "#2F6FB5",
+    Fate.CUT_BY_TEST_COST: "#D9694A",
+    Fate.CUT_BY_BOUND: "#98A3B3",
+    Fate.IMPROVED: "#12A07C",
+    Fate.BEST: GOLD,
+}
+
+
+def tint(colour: str, opacity: float) -> QColor:
+    tinted = QColor(colour)
+    tinted.setAlphaF(opacity)
+    return tinted
+
+
+def _polygon(centre: QPointF, radii: list[float], turn: float = -math.pi / 2) -> QPolygonF:
+    angles = (turn + 2 * math.pi * corner / len(radii) for corner in range(len(radii)))
+    return QPolygonF([centre + QPointF(math.cos(a), math.sin(a)) * r for a, r in zip(angles, radii, strict=True)])
+
+
+def draw_glyph(painter: QPainter, fate: int, centre: QPointF, radius: float) -> None:
+    painter.setPen(QPen(QColor(DARK_GOLD if fate == Fate.BEST else COLOURS.paper), 1 if radius > 3 else 0.4))
+    painter.setBrush(QColor(FATE_COLOURS[fate]))
+    match fate:
+        case Fate.EXPANDED:
+            painter.drawEllipse(centre, radius, radius)
+        case Fate.CUT_BY_TEST_COST:
+            painter.drawRect(QRectF(centre.x() - 0.8 * radius, centre.y() - 0.8 * radius, 1.6 * radius, 1.6 * radius))
+        case Fate.CUT_BY_BOUND:
+            painter.drawPolygon(_polygon(centre, [1.15 * radius] * 3, math.pi / 2))
+        case Fate.IMPROVED:
+            painter.drawPolygon(_polygon(centre, [1.4 * radius] * 4))
+        case Fate.BEST:
+            painter.drawPolygon(_polygon(centre, [1.7 * radius, 0.78 * radius] * 5))
+
+
+def draw_fold(painter: QPainter, apex: QPointF, length: float, half_height: float) -> None:
+    """A wedge that stands for everything under a folded node."""
+    painter.setPen(QPen(tint(FATE_COLOURS[Fate.EXPANDED], 0.0), 0))
+    painter.setBrush(tint(FATE_COLOURS[Fate.EXPANDED], 0.22))
+    painter.drawPolygon(QPolygonF([apex, apex + QPointF(length, -half_height), apex + QPointF(length, half_height)]))

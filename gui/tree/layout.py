@@ -1,0 +1,77 @@
+"""Which nodes of a search tree are in view, and where."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.contracts.tree import Fate, SearchTree
+
+Nodes = NDArray[np.int64]
+NODES_UNFOLDED = 40  # beyond those around the best path, unless the user asks for more or fewer
+NODES_UNFOLDED_LIVE = 300
+CUT_HEIGHT = 0.45  # in rows: cut sets are many, and matter least
+BEST_HEIGHT = 2.0
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    shown: Nodes  # in the order met
+    y: NDArray[np.float64]  # in rows, for every node
+    rows: float
+    depths: int
+    folded: NDArray[np.bool_]
+    below: Nodes  # how many sets were met under each node
+    on_path: NDArray[np.bool_]
+
+
+def lay_out(tree: SearchTree, budget: float, chosen: Mapping[int, bool]) -> Layout:
+    """Unfolds the best path, then the branches that led to the cheapest sets, until `budget` nodes are in view.
+
+    `chosen` holds the nodes that the user has opened or closed.
+    """
+    parent, depth, fate = (np.asarray(tree.nodes[field]) for field in ("parent", "depth", "fate"))
+    count, by_depth = len(parent), np.argsort(depth, kind="stable")
+    levels = np.split(by_depth, np.flatnonzero(np.diff(depth[by_depth])) + 1)[1:]
+    children = np.bincount(parent[1:], minlength=count)
+    below, cheapest = np.array(tree.nodes["unrecorded"]), np.nan_to_num(tree.nodes["total"], nan=np.inf)
+    for level in reversed(levels):
+        np.add.at(below, parent[level], below[level] + 1)
+        np.minimum.at(cheapest, parent[level], cheapest[level])
+    on_path = np.zeros(count, bool)
+    on_path[tree.path(tree.best)] = True
+
+    unfolded, by_promise = on_path.copy(), np.lexsort((depth, cheapest, ~on_path))
+    unfolded[by_promise[(children * ~on_path)[by_promise].cumsum() <= budget]] = True
+    for node, is_open in chosen.items():
+        if node < count:
+            unfolded[node] = is_open
+    unfolded &= children > 0
+    visible = np.zeros(count, bool)
+    visible[0] = True
+    for level in levels:
+        visible[level] = visible[parent[level]] & unfolded[parent[level]]
+    levels = [level[visible[level]] for level in levels if visible[level].any()]
+
+    is_cut = (fate == Fate.CUT_BY_TEST_COST) | (fate == Fate.CUT_BY_BOUND)
+    height = np.where(unfolded, 0, np.where(is_cut, CUT_HEIGHT, np.where(on_path, BEST_HEIGHT, 1)))
+    y = _place(parent, levels, height)
+    return Layout(np.flatnonzero(visible), y, float(height[0]), len(levels), ~unfolded & (below > 0), below, on_path)
+
+
+def _place(parent: Nodes, levels: list[Nodes], height: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Stacks siblings in the order met, and centres each parent on its children. Sums `height` up the tree."""
+    for level in reversed(levels):
+        np.add.at(height, parent[level], height[level])
+    top, families = np.zeros(len(parent)), []
+    for level in levels:
+        level = level[np.argsort(parent[level], kind="stable")]
+        parents, first, sizes = np.unique(parent[level], return_index=True, return_counts=True)
+        above = height[level].cumsum() - height[level]
+        top[level] = top[parent[level]] + above - np.repeat(above[first], sizes)
+        families.append((parents, level[first], level[first + sizes - 1]))
+    y = top + height / 2
+    for parents, eldest, youngest in reversed(families):
+        y[parents] = (y[eldest] + y[youngest]) / 2
+    return y

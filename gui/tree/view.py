@@ -1,0 +1,110 @@
+"""The tree with its controls, its replay, and the words for the selected node."""
+
+import math
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QSlider, QWidget
+
+from engine.contracts.tree import SearchTree
+from engine.contracts.wording import counted
+from gui.results.figure import SavePicture
+from gui.tree.canvas import TreeCanvas
+from gui.widgets import column, holder, label, link, row, selectable
+
+HINT = "Each node adds one test to the set on its left. Click one for its numbers; double-click to fold or unfold it."
+REPLAY_MILLISECONDS = 8000
+SLOWEST_STEP, FASTEST_STEP = 700, 30
+
+
+class TreeView(QWidget):
+    def __init__(self, save_picture: SavePicture) -> None:
+        super().__init__()
+        self.canvas = canvas = TreeCanvas()
+        self.explanation = selectable(label(wrap=True))
+        self.explanation.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.explanation.setMinimumHeight(2 * self.fontMetrics().lineSpacing() + 4)
+        self.omission = label(look="small", wrap=True)
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setAccessibleName("Step of the search")
+        self.slider.valueChanged.connect(self._go_to_step)
+        self.play = link("Replay", self._play_or_pause)
+        self.play.setMinimumWidth(self.play.sizeHint().width())
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._advance)
+        self._stride = 1
+        steps = (
+            link("Back", lambda: self._step(-1), "One step back"),
+            link("Next", lambda: self._step(1), "One step on"),
+        )
+        self._replay = holder(row(self.play, *steps, self.slider, spacing=0, grow=self.slider))
+        tools = row(
+            link("Fit", canvas.fit),
+            link("Zoom in", lambda: canvas.zoom(1.8), "Or turn the mouse wheel"),
+            link("Out", lambda: canvas.zoom(1 / 1.8), "Zoom out"),
+            link("Unfold all", lambda: canvas.unfold(math.inf)),
+            link("Fold", lambda: canvas.unfold(0), "Fold everything but the path to the best set"),
+            self._replay,
+            None,
+            link("Save picture…", lambda: save_picture(SearchTree.title, canvas.size(), canvas.paint_on)),
+            spacing=0,
+        )
+        tools.setStretchFactor(self._replay, 100)
+        tools.setContentsMargins(0, 4, 0, 0)
+        self.setLayout(column(tools, canvas, self.explanation, self.omission, spacing=2, grow=canvas))
+        canvas.selected_changed.connect(self._explain)
+        canvas.layout_changed.connect(self._describe_layout)
+
+    def show_tree(self, tree: SearchTree) -> None:
+        if tree is not (shown := self.canvas.tree):
+            self._replay.setVisible(tree.current is None)
+            self.canvas.set_tree(tree, same_search=shown is not None and shown.current is not None)
+
+    def _explain(self) -> None:
+        tree, node = self.canvas.tree, self.canvas.selected
+        if tree is None or node is None:
+            self.explanation.setText(HINT)
+            return
+        placed = self.canvas.placed
+        folded = f" Folded here: {counted(int(placed.below[node]), 'set')}." if placed.folded[node] else ""
+        self.explanation.setText(tree.explain(node) + folded)
+
+    def _describe_layout(self) -> None:
+        tree, shown = self.canvas.tree, len(self.canvas.placed.shown)
+        assert tree
+        folded = f"{counted(len(tree.nodes) - shown, 'recorded set')} folded away. " if shown < len(tree.nodes) else ""
+        self.omission.setText(folded + tree.omission)
+        self.omission.setVisible(bool(self.omission.text()))
+        self._pause()
+        self.canvas.last = None
+        self.slider.blockSignals(True)
+        self.slider.setRange(0, shown - 1)
+        self.slider.setValue(shown - 1)
+        self.slider.blockSignals(False)
+
+    def _go_to_step(self, step: int) -> None:
+        self.canvas.last = int(self.canvas.placed.shown[step])
+        self.canvas.select(self.canvas.last)
+
+    def _step(self, by: int) -> None:
+        self._pause()
+        self.slider.setValue((self.slider.value() + by) % (self.slider.maximum() + 1))
+
+    def _play_or_pause(self) -> None:
+        if self._timer.isActive():
+            self._pause()
+            return
+        if self.slider.value() == self.slider.maximum():
+            self.slider.setValue(0)
+        each = REPLAY_MILLISECONDS / (self.slider.maximum() + 1)
+        self._stride = math.ceil(FASTEST_STEP / each)
+        self._timer.start(int(min(SLOWEST_STEP, max(FASTEST_STEP, each))))
+        self.play.setText("Pause")
+
+    def _pause(self) -> None:
+        self._timer.stop()
+        self.play.setText("Replay")
+
+    def _advance(self) -> None:
+        self.slider.setValue(self.slider.value() + self._stride)
+        if self.slider.value() == self.slider.maximum():
+            self._pause()

@@ -1,0 +1,56 @@
+"""The first view."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton
+
+from gui.theme import ICON
+from gui.widgets import button, column, holder, label, row
+from resources import Example, examples
+
+CARDS_ACROSS = 3
+
+
+class Welcome(QFrame):
+    def __init__(
+        self, open_file: Callable[[], None], new_table: Callable[[], None], open_example: Callable[[Example], None]
+    ) -> None:
+        super().__init__()
+        self.setObjectName("welcome")
+        icon = label()
+        icon.setPixmap(QIcon(str(ICON)).pixmap(60, 60))
+        self.examples = {example.id: _card(example, partial(open_example, example)) for example in examples()}
+        cards = QGridLayout()
+        cards.setSpacing(12)
+        for place, card in enumerate(self.examples.values()):
+            cards.addWidget(card, *divmod(place, CARDS_ACROSS))
+        page = column(
+            row(icon, label("Reducta", "brand"), None, spacing=14),
+            label("Open a table of cases. Learn which columns matter, and which tests are worth their price.", "lead"),
+            row(
+                button("Open a table…", open_file, "primary"),
+                button("New table", new_table, "large"),
+                label("or drop an Excel or CSV file here", "muted"),
+                None,
+                spacing=12,
+            ),
+            label(),
+            label("Or try an example: its costs are set, so just press Run", "heading"),
+            cards,
+            spacing=14,
+        )
+        self.setLayout(column(None, row(None, holder(page), None), None, margin=16))
+
+
+def _card(example: Example, action: Callable[[], None]) -> QPushButton:
+    card = button("", action, "example")
+    card.setAccessibleName(example.title)
+    card.setCursor(Qt.CursorShape.PointingHandCursor)
+    card.setFixedSize(290, 7 * card.fontMetrics().lineSpacing() - 10)
+    card.setLayout(
+        column(label(example.title, "heading"), label(example.summary, "muted", wrap=True), None, margin=12, spacing=4)
+    )
+    return card

@@ -1,0 +1,212 @@
+"""The main window: menus, messages, and the welcome view or one open study.
+
+The engine and the workspace are imported only when needed, so that the window shows at once.
+"""
+
+import traceback
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QUndoGroup
+from PySide6.QtWidgets import QApplication, QInputDialog, QMainWindow, QMenu, QMessageBox, QStackedWidget
+
+from engine import __version__
+from engine.contracts.errors import InputError
+from engine.contracts.job import Job
+from gui import dialogs, opening
+from gui.jobs import Jobs, Task
+from gui.status import StatusBar
+from gui.welcome import Welcome
+from gui.widgets import MessageBar, column, holder
+from resources import Example, examples
+
+if TYPE_CHECKING:
+    from gui.workspace import Workspace
+
+Keys = QKeySequence.StandardKey
+
+
+class MainWindow(QMainWindow):
+    def __init__(self) -> None:
+        super().__init__()
+        self.workspace: Workspace | None = None
+        self.jobs = Jobs(self)
+        self.messages = MessageBar(closable=True)
+        self.welcome = Welcome(self.choose_file, self.new_table, self.open_example)
+        self._views = QStackedWidget()
+        self._views.addWidget(self.welcome)
+        self._histories = QUndoGroup(self)
+        self._opening: Task | None = None
+        self._needs_study: list[QAction] = []
+        self._may_close = False
+        layout = column(self.messages, self._views, grow=self._views)
+        layout.setContentsMargins(8, 2, 8, 0)
+        self.setCentralWidget(holder(layout))
+        self.setStatusBar(StatusBar(self.jobs))
+        self.setAcceptDrops(True)
+        self._build_menus()
+        self._refresh()
+        self.jobs.failed.connect(self.show_error)
+
+    def _build_menus(self) -> None:
+        def add(menu: QMenu, text: str, action: Callable[[], object], key: Keys | str = "") -> QAction:
+            return menu.addAction(text, QKeySequence(key), lambda: action())
+
+        def add_for_study(menu: QMenu, text: str, action: Callable[["Workspace"], object], key: Keys | str) -> None:
+            self._needs_study.append(add(menu, text, partial(self._with_workspace, action), key))
+
+        file, edit, run, help_ = (self.menuBar().addMenu(title) for title in ("&File", "&Edit", "&Run", "&Help"))
+        add(file, "&New table", self.new_table, Keys.New)
+        add(file, "&Open…", self.choose_file, Keys.Open)
+        samples = file.addMenu("Open an e&xample")
+        for example in examples():
+            add(samples, example.title, partial(self.open_example, example))
+        file.addSeparator()
+        add_for_study(file, "&Save project", lambda space: space.files.save(), Keys.Save)
+        add_for_study(file, "Save project &as…", lambda space: space.files.save(ask=True), "Ctrl+Shift+S")
+        add_for_study(file, "&Export to Excel…", lambda space: space.files.export(), "Ctrl+E")
+        file.addSeparator()
+        add_for_study(file, "&Close", lambda _: self._after_saving(partial(self._show, None)), "Ctrl+W")
+        add(file, "&Quit", self.close, "Ctrl+Q")
+        self.undo, self.redo = self._histories.createUndoAction(self), self._histories.createRedoAction(self)
+        self.undo.setShortcuts(Keys.Undo)
+        self.redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
+        edit.addActions([self.undo, self.redo])
+        edit.addSeparator()
+        for text in ("Cut", "Copy", "Paste"):
+            self._needs_study.append(add(edit, text, partial(_send_to_focus, text)))
+        add_for_study(run, "&Run", lambda space: space.runs.start(), "F5")
+        stop = add(run, "&Stop", self.jobs.stop_all, "Esc")
+        stop.setEnabled(False)
+        self.jobs.changed.connect(lambda: stop.setEnabled(bool(self.jobs.active)))
+        add(
+            help_,
+            "&About Reducta",
+            lambda: QMessageBox.about(self, "Reducta", f"Reducta {__version__}\nRough-set attribute reduction."),
+        )
+
+    def _with_workspace(self, action: Callable[["Workspace"], object]) -> None:
+        if self.workspace:
+            self.workspace.commit_typing()
+            action(self.workspace)
+
+    def choose_file(self) -> None:
+        folder = self.workspace.files.folder if self.workspace else Path.home()
+        if path := dialogs.ask_to_open(self, "Open", folder, f"Tables and projects ({dialogs.TABLES} *.reducta)"):
+            self.open_file(path)
+
+    def open_file(self, path: Path, sheet: str | None = None) -> None:
+        self._open(f"Opening {path.name}", partial(opening.from_file, path, sheet))
+
+    def open_example(self, example: Example) -> None:
+        self._open("Opening the example", partial(opening.from_example, example))
+
+    def new_table(self) -> None:
+        self._open("Making a table", opening.blank)
+
+    def _open(self, doing: str, work: Callable[[Job], opening.Opened]) -> None:
+        """Asks about unsaved work only once the new table is ready, since editing can go on until then."""
+        self.jobs.drop(self._opening)
+        self._opening = self.jobs.start(doing, work, lambda opened: self._after_saving(partial(self._show, opened)))
+
+    def _after_saving(self, then: Callable[[], object]) -> None:
+        if self.workspace:
+            self.workspace.commit_typing()
+        if not (self.workspace and self.workspace.document.modified):
+            then()
+            return
+        choices = dialogs.Answer.Save | dialogs.Answer.Discard | dialogs.Answer.Cancel
+        answer = dialogs.ask(
+            self, f"Save your changes to “{self.workspace.document.study.name}” as a project?", choices
+        )
+        if answer == dialogs.Answer.Save:
+            self.workspace.files.save(partial(self._after_saving, then))
+        elif answer == dialogs.Answer.Discard:
+            then()
+
+    def _show(self, opened: opening.Opened | None) -> None:
+        from gui.workspace import Workspace
+
+        self.messages.hide()
+        if old := self.workspace:
+            old.runs.abandon()
+            self._histories.removeStack(old.document.history)
+            self._views.removeWidget(old)
+            self.jobs.release(old)
+        self.workspace = space = Workspace(opened.study, opened.path, self.jobs) if opened else None
+        if opened and space:
+            self._views.setCurrentIndex(self._views.addWidget(space))
+            self._histories.addStack(space.document.history)
+            space.document.history.setActive()
+            space.document.changed.connect(self._refresh)
+            space.document.changed.connect(self.messages.hide)
+            space.runs.starting.connect(self.messages.hide)
+            space.document.refused.connect(self.show_error)
+            space.files.saved.connect(self._refresh)
+            space.files.said.connect(lambda text, offer: self.messages.say(text, offer=offer))
+            space.method.run.setFocus()
+            self.statusBar().showMessage(opened.study.credit)
+            if opened.path and len(opened.sheets) > 1:
+                offer = ("Open another sheet…", partial(self._choose_sheet, opened.path, opened.sheets))
+                self.messages.say(f"Opened “{opened.study.name}”, one of {len(opened.sheets)} sheets.", offer=offer)
+        else:
+            self.statusBar().clearMessage()
+        self._refresh()
+
+    def _choose_sheet(self, path: Path, sheets: list[str]) -> None:
+        sheet, accepted = QInputDialog.getItem(self, "Open another sheet", "Sheet:", sheets, editable=False)
+        if accepted:
+            self.open_file(path, sheet)
+
+    def _refresh(self) -> None:
+        document = self.workspace.document if self.workspace else None
+        self.setWindowTitle(f"{document.study.name}[*] – Reducta" if document else "Reducta[*]")
+        self.setWindowModified(bool(document and document.modified))
+        for action in self._needs_study:
+            action.setEnabled(document is not None)
+
+    def show_error(self, error: BaseException) -> None:
+        from engine.table.coding import FixableError
+
+        if isinstance(error, FixableError) and self.workspace:
+            fix = partial(self.workspace.document.edit_table, "apply the fix", error.fix)
+            self.messages.say(str(error), "fault", (error.offer, fix))
+        elif isinstance(error, InputError):
+            self.messages.say(str(error), "fault")
+        else:
+            details = "".join(traceback.format_exception(error))
+            text = (
+                f"Something went wrong inside Reducta ({type(error).__name__}). Your table and settings are untouched."
+            )
+            self.messages.say(text, "fault", ("Copy the details", lambda: QApplication.clipboard().setText(details)))
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()[:1]))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.open_file(Path(event.mimeData().urls()[0].toLocalFile()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        """The threads are waited for after the window has gone."""
+        if any(task.writes for task in self.jobs.active):
+            self.messages.say("A file is still being written. Wait for it, or press Stop, before closing.", "warning")
+        elif not self._may_close:
+            self._after_saving(self._allow_closing)
+        event.setAccepted(self._may_close)
+
+    def _allow_closing(self) -> None:
+        self._may_close = True
+        for task in self.jobs.tasks:
+            self.jobs.drop(task)
+        self.close()  # does nothing inside closeEvent; needed once a save has ended
+
+
+def _send_to_focus(command: str) -> None:
+    """The Edit menu does to the focused grid or field what its own shortcut would."""
+    if focused := QApplication.focusWidget():
+        if action := next((action for action in focused.actions() if action.text() == command), None):
+            action.trigger()
+        elif focused.inherits("QLineEdit"):
+            getattr(focused, command.lower())()

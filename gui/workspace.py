@@ -1,0 +1,53 @@
+"""One open study: its inputs on the left, its results on the right."""
+
+from pathlib import Path
+
+from PySide6.QtWidgets import QLineEdit, QScrollArea, QSplitter, QTabWidget
+
+from engine.table.study import Study
+from gui.document import Document
+from gui.editor.cases import CasesPanel
+from gui.editor.columns import ColumnsPanel
+from gui.editor.roles import RolesBar
+from gui.file_commands import FileCommands
+from gui.jobs import Jobs
+from gui.panels.losses import LossesPanel
+from gui.panels.method import MethodPanel
+from gui.panels.prices import PricesPanel
+from gui.results.pane import ResultPane
+from gui.runs import Runs
+from gui.widgets import column, holder
+
+
+class Workspace(QSplitter):
+    def __init__(self, study: Study, source: Path | None, jobs: Jobs) -> None:
+        super().__init__(childrenCollapsible=False, handleWidth=8)
+        self.document = document = Document(study, self)
+        self.runs = runs = Runs(document, jobs)
+        self.files = files = FileCommands(self, document, runs, jobs, source)
+        self.roles, self.cases, self.columns = RolesBar(document), CasesPanel(document), ColumnsPanel(document)
+        self.prices = PricesPanel(document, files.read_prices)
+        self.losses = LossesPanel(document, files.read_losses, files.save_picture)
+        self.method = MethodPanel(document, runs.run_or_stop)
+        self.results = ResultPane(document, runs, files.export, files.save_picture)
+        losses_page = QScrollArea(widgetResizable=True)
+        losses_page.setWidget(holder(column(self.losses), "page"))
+        self.tabs = QTabWidget()
+        for page, title in (
+            (self.cases, "Table"),
+            (self.columns, "Columns"),
+            (self.prices, "Test prices"),
+            (losses_page, "Mistake costs"),
+        ):
+            self.tabs.addTab(page, title)
+        data = holder(column(self.roles, self.tabs, margin=1, spacing=0, grow=self.tabs), "card")
+        self.addWidget(holder(column(data, holder(column(self.method), "card"), grow=data)))
+        self.addWidget(holder(column(self.results), "card"))
+        self.setSizes([4200, 5800])
+        runs.changed.connect(lambda: self.method.show_running(runs.searching))
+        runs.starting.connect(self.commit_typing)
+
+    def commit_typing(self) -> None:
+        """Whatever is half typed counts: an editor hands its text over when it loses focus."""
+        if isinstance(self.focusWidget(), QLineEdit):
+            self.method.run.setFocus()

@@ -1,0 +1,108 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from engine.cli.commands import command_line
+from engine.methods.catalogue import METHODS
+from tests.helpers import DATA, PUBLIC, needs_public_data
+
+XOR = str(DATA / "xor.csv")
+CASES = [
+    case
+    for group in ["cost"]
+    if (file := PUBLIC / "cases" / f"{group}.json").exists()
+    for case in json.loads(file.read_text("utf-8"))
+]
+
+
+def answer(capsys, *words):
+    assert command_line([*words, "--json"]) == 0
+    return json.loads(capsys.readouterr().out)
+
+
+def test_run_prints_one_json_object(capsys):
+    got = answer(
+        capsys, "run", str(DATA / "with-id.csv"), "--method", "min-cost", "--set", "estimate=fitted", "--held-out"
+    )
+    assert (got["attributes"], got["value"], got["guarantee"], got["rows"], got["lower_bound"]) == (
+        ["b", "c"],
+        2,
+        "optimal",
+        4,
+        2,
+    )
+    assert got["held_out"]["folds"] == 4
+
+
+def test_the_empty_set_is_explained(capsys):
+    assert command_line(["run", XOR, "--set", "budget=0"]) == 0
+    assert "Every test costs more than the budget" in capsys.readouterr().out
+
+
+def test_measure_scores_a_subset_and_judges_it(capsys):
+    both, one = (
+        answer(capsys, "measure", XOR, "--measure", "total-cost", "--attributes", names, "--set", "estimate=fitted")
+        for names in ("a,b", "a")
+    )
+    assert (both["value"], one["value"]) == (2, 51)
+    assert "It is a decreasing-cost reduct" in both["verdict"]
+    assert "It is not" in one["verdict"]
+
+
+def test_methods_lists_every_option(capsys):
+    assert command_line(["methods"]) == 0
+    listing = capsys.readouterr().out
+    assert all(f"{option.key}: " in listing for method in METHODS.values() for option in method.options)
+
+
+@pytest.mark.parametrize(
+    ("words", "named"),
+    [
+        (["--method", "magic"], "magic"),
+        (["--decision", "nope"], "nope"),
+        (["--require", "a", "--ignore", "a"], "both"),
+        (["--ignore", "class"], "--decision"),
+        (["--ignore", "a", "--ignore", "b"], "no attributes"),
+        (["--set", "colour=red"], "colour"),
+        (["--set", "budget=-1"], "budget"),
+        (["--set", "bins=2.5"], "bins"),
+        (["--time-limit", "soon"], "soon"),
+        (["--losses", "1,2,3"], "six"),
+        (["--losses", "0,900,100,500,50,0"], "NP"),
+        (["--losses", "0,1,2,2,1,0", "--target", "Z"], "“Z”"),
+        (["--costs", "absent.csv"], "absent.csv"),
+        (["--out", "no/such/folder.xlsx"], "folder.xlsx"),
+    ],
+)
+def test_bad_input_is_named(capsys, words, named):
+    assert command_line(["run", XOR, *words]) == 2
+    printed = capsys.readouterr()
+    assert named in printed.err
+    assert not printed.out
+
+
+def test_out_never_replaces_the_table(tmp_path, capsys):
+    assert command_line(["run", XOR, "--out", str(tmp_path / "a.xlsx")]) == 0
+    before = (tmp_path / "a.xlsx").read_bytes()
+    assert command_line(["run", str(tmp_path / "a.xlsx"), "--out", str(tmp_path / "a.xlsx")]) == 2
+    assert (tmp_path / "a.xlsx").read_bytes() == before
+
+
+def test_the_command_line_does_not_load_qt():
+    script = f"import sys, main; sys.argv[1:] = ['run', {XOR!r}]; sys.exit(main.main() or 'PySide6' in sys.modules)"
+    assert (
+        subprocess.run([sys.executable, "-c", script], cwd=Path(__file__).parents[2], capture_output=True).returncode
+        == 0
+    )
+
+
+@needs_public_data
+@pytest.mark.parametrize("case", [case for case in CASES if "value" in case["expect"]], ids=lambda case: case["name"])
+def test_reference_values(case, capsys, monkeypatch):
+    monkeypatch.chdir(PUBLIC)
+    assert answer(capsys, *case["args"], *["--time-limit", "0"] * (case["args"][0] == "run"))["value"] == pytest.approx(
+        case["expect"]["value"], rel=1e-7
+    )

@@ -1,0 +1,66 @@
+from collections import Counter, defaultdict
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine.analysis.held_out import stratified_folds
+from engine.analysis.result import with_held_out
+from engine.contracts.job import Job
+from engine.files.opening import open_study
+from engine.reports.report import report_of
+from engine.table.study import Study
+from tests.engine.brute_cost import random_setting
+from tests.engine.test_min_cost import study_of
+from tests.helpers import PUBLIC, needs_public_data, plain_table, run
+
+
+def brute_held_out(setting, folds):
+    """For the target-class model: accept wins ties, then reject."""
+    total = 0
+    for fold in set(folds):
+        known = replace(setting, rows=[row for row, f in zip(setting.rows, folds, strict=True) if f != fold])
+        subset, seen = known.optimum(), defaultdict(list)
+        for row in known.rows:
+            seen[tuple(row[a] for a in subset)].append(row[-1] == setting.target)
+        for row in (row for row, f in zip(setting.rows, folds, strict=True) if f == fold):
+            costs = known.costs(seen.get(tuple(row[a] for a in subset)) or next(iter(known.blocks(()))))
+            action = min(("accept", "reject", "defer"), key=costs.get)
+            total += setting.test_cost(subset) + setting.actions[action][row[-1] == setting.target]
+    return float(total / len(setting.rows))
+
+
+def test_held_out_cost_agrees_with_brute_force():
+    settings = [s for s in map(random_setting, range(200)) if s.model == "target" and len(s.rows) > 1]
+    assert len(settings) > 40
+    for setting in settings:
+        result = with_held_out(run(study_of(setting)), Job())
+        folds = stratified_folds(result.outcome.codes, result.held_out.folds).tolist()
+        assert result.held_out.chosen == pytest.approx(brute_held_out(setting, folds))
+
+
+def test_folds_share_out_each_class_evenly():
+    classes = np.repeat(np.arange(3, dtype=np.uint32), [50, 31, 4])
+    sizes = Counter(zip(classes.tolist(), stratified_folds(classes, 10).tolist(), strict=True))
+    assert {(c, n) for (c, _), n in sizes.items()} == {(0, 5), (1, 3), (1, 4), (2, 1)}
+
+
+def test_memorised_noise_is_found_out():
+    random = np.random.default_rng(0)
+    rows = np.c_[random.random((200, 8)), random.integers(0, 2, 200)].tolist()
+    result = with_held_out(run(Study("noise", plain_table(rows)), estimate="fitted"), Job())
+    assert result.answer.value < 15
+    assert result.held_out.chosen > 45
+    assert "held-out" in report_of(result).sentence
+
+
+def test_one_row_has_no_held_out_cost():
+    assert with_held_out(run(Study("one", plain_table([[1, "a"]]))), Job()).held_out is None
+
+
+@needs_public_data
+@pytest.mark.parametrize("name", ["credit-g", "breast-cancer", "pima", "heart", "voting"])
+def test_defaults_beat_testing_nothing_on_real_tables(name):
+    held_out = with_held_out(run(open_study(PUBLIC / "data" / f"{name}.csv", Job())), Job()).held_out
+    assert held_out.nothing == pytest.approx(50)
+    assert held_out.chosen < 45

@@ -1,0 +1,115 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QApplication
+
+from engine.contracts.errors import InputError
+from engine.contracts.job import Job
+from engine.files.project import write_project
+from gui import dialogs
+from gui.theme import apply_theme
+from gui.window import MainWindow
+
+PATIENCE = 120_000
+
+
+class User:
+    """Works the window through its widgets."""
+
+    def __init__(self, window, qtbot, monkeypatch, folder):
+        self.window, self.qtbot, self.monkeypatch, self.folder = window, qtbot, monkeypatch, folder
+
+    @property
+    def space(self):
+        return self.window.workspace
+
+    @property
+    def message(self):
+        return self.window.messages.text.text() if self.window.messages.isVisible() else ""
+
+    def wait(self, condition=None):
+        self.qtbot.waitUntil(condition or (lambda: not self.window.jobs.tasks), timeout=PATIENCE)
+
+    def click(self, widget):
+        self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
+
+    def press(self, text):
+        self.click(next(b for b in self.window.findChildren(QAbstractButton) if b.text() == text and b.isVisible()))
+
+    def open_example(self, name):
+        self.click(self.window.welcome.examples[name])
+        self.wait()
+
+    def open_study(self, study):
+        write_project(study, self.folder / "study.reducta", Job())
+        self.window.open_file(self.folder / "study.reducta")
+        self.wait()
+
+    def run(self):
+        self.click(self.space.method.run)
+        self.wait()
+
+    def tab(self, title):
+        for bar in (self.space.tabs.tabBar(), self.space.results.tabs):
+            for place in (place for place in range(bar.count()) if bar.tabText(place) == title):
+                self.qtbot.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(place).center())
+                return
+        raise LookupError(title)
+
+    def choose(self, box, text):
+        box.setCurrentIndex(box.findText(text, Qt.MatchFlag.MatchStartsWith))
+        box.activated.emit(box.currentIndex())
+
+    def go_to(self, view, row, column):
+        view.setFocus()
+        view.setCurrentIndex(view.model().index(row, column))
+
+    def type(self, view, row, column, text, enter=True):
+        self.go_to(view, row, column)
+        self.qtbot.keyClicks(view, text[0])
+        self.qtbot.keyClicks(view.focusWidget(), text[1:])
+        if enter:
+            self.qtbot.keyClick(view.focusWidget(), Qt.Key.Key_Return)
+            QApplication.processEvents()
+
+    def control(self, widget, key):
+        self.qtbot.keyClick(widget, key, Qt.KeyboardModifier.ControlModifier)
+
+    def paste(self, view, row, column, text):
+        QApplication.clipboard().setText(text)
+        self.go_to(view, row, column)
+        self.control(view, "v")
+
+    def will_pick(self, name):
+        path = self.folder / name
+        for dialog in ("getOpenFileName", "getSaveFileName"):
+            self.monkeypatch.setattr(f"gui.dialogs.QFileDialog.{dialog}", lambda *_: (str(path), ""))
+        return path
+
+    def will_answer(self, answer):
+        self.monkeypatch.setattr(dialogs, "ask", lambda *_: getattr(dialogs.Answer, answer))
+
+
+@pytest.fixture(scope="session")
+def themed(qapp):
+    apply_theme(qapp)
+
+
+@pytest.fixture
+def user(themed, qtbot, monkeypatch, tmp_path):
+    window = MainWindow()
+    window.resize(1366, 740)
+    window.show()
+    window.activateWindow()
+    qtbot.waitUntil(window.isActiveWindow)
+    unexpected = []
+    window.jobs.failed.connect(lambda error: isinstance(error, InputError) or unexpected.append(error))
+    user = User(window, qtbot, monkeypatch, tmp_path)
+    user.will_answer("Discard")
+    yield user
+    user.will_answer("Discard")
+    window.jobs.stop_all()
+    assert window.close()
+    user.wait()  # a leaked thread fails here
+    window.deleteLater()
+    QApplication.clipboard().clear()
+    assert not unexpected

@@ -1,0 +1,138 @@
+import subprocess
+import sys
+import threading
+from pathlib import Path
+
+import pytest
+from openpyxl import load_workbook
+from PySide6.QtGui import QImage
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QLabel
+
+from engine.table.study import Study
+from tests.helpers import example, hard_study, plain_table, table_from, texts
+
+
+def test_an_example_is_one_click_from_a_result_and_one_more_from_a_workbook(user):
+    user.open_example("clinic")
+    user.run()
+    sentence = user.space.runs.current.report.sentence
+    assert all(part in sentence for part in ("Ferritin", "held-out", "testing nothing", "testing everything", "proven"))
+    path = user.will_pick("memo.xlsx")
+    user.press("Export to Excel…")
+    user.wait()
+    assert load_workbook(path)["Summary"]["A2"].value == sentence
+
+
+def test_a_result_is_stale_exactly_while_its_inputs_differ(user):
+    user.open_example("pumps")
+    user.run()
+    state = user.space.results.state
+    assert not state.isVisible()
+    user.type(user.space.cases.view, 0, 1, "quiet")
+    assert state.isVisible()
+    assert "Out of date" in state.text.text()
+    user.window.undo.trigger()
+    assert not state.isVisible()
+    user.window.redo.trigger()
+    user.press("Run again")
+    user.wait()
+    assert not state.isVisible()
+    user.choose(user.space.results.earlier, "Run 1")
+    assert state.isVisible()
+
+
+@pytest.mark.parametrize("method", ["min-cost", "min-cost-backtracking"])
+def test_the_tree_is_live_and_stop_keeps_the_best_so_far(user, method):
+    user.open_study(hard_study())
+    user.space.document.change("choose", method=method)
+    user.click(user.space.method.run)
+    user.wait(user.space.results.tree.isVisible)
+    first = user.space.results.tree.canvas.tree
+    user.wait(lambda: sum(user.space.results.tree.canvas.tree.counts) > sum(first.counts))
+    user.press("Stop")
+    assert user.space.method.run.text() == "Run"
+    user.wait(lambda: user.space.runs.current is not None)
+    stopped = user.space.runs.current.result.answer
+    assert stopped.guarantee == "stopped"
+    user.press("Go on, with no time limit")
+    user.wait(lambda: user.space.runs.live is not None)
+    user.press("Stop")
+    user.wait(lambda: len(user.space.runs.history) == 2)
+    assert user.space.runs.current.result.answer.nodes > stopped.nodes
+
+
+def test_stop_frees_the_window_even_when_the_work_cannot_be_interrupted(user):
+    user.open_example("pumps")
+    gate = threading.Event()
+    user.monkeypatch.setattr("engine.analysis.result.warm_up", lambda _: gate.wait())
+    user.click(user.space.method.run)
+    user.click(user.window.statusBar().stop)
+    assert user.space.method.run.text() == "Run"
+    assert user.window.jobs.tasks
+    gate.set()
+    user.wait()
+    assert user.space.runs.current is None
+
+
+def test_closing_mid_run_ends_every_thread(user):
+    user.open_study(hard_study())
+    user.click(user.space.method.run)
+    user.wait(lambda: user.space.runs.live is not None)
+    assert user.window.close()
+    user.wait()
+    assert not user.space.runs.history
+
+
+def test_unsaved_work_is_asked_about_and_saved(user):
+    user.open_example("pumps")
+    user.type(user.space.cases.view, 0, 1, "shrill", enter=False)
+    user.will_answer("Cancel")
+    assert not user.window.close()
+    edited, path = texts(user.space.document.table), user.will_pick("pumps.reducta")
+    assert edited[1][1] == "shrill"
+    user.will_answer("Save")
+    user.control(user.window, "w")
+    user.wait()
+    assert user.space is None
+    user.window.open_file(path)
+    user.wait()
+    assert texts(user.space.document.table) == edited
+
+
+def test_a_fix_is_offered_in_place(user):
+    user.open_study(Study("measured", plain_table([[value // 10, value / 7] for value in range(30)])))
+    user.run()
+    user.click(user.window.messages.offer)
+    user.run()
+    assert user.space.runs.current.report.lead == "Pay for a0"
+
+
+def test_markup_in_names_is_shown_as_typed(user):
+    user.open_study(Study("tags", table_from(["<h1>x</h1>", "<i>y"], [["<b>", "<u>"], ["z", "n"]] * 5)))
+    user.run()
+    assert "&lt;h1&gt;x" in user.space.results.sentence.text()
+    for title in ("What to do", "Tests", "Mistake costs"):
+        user.tab(title)
+    assert not [w for w in user.window.findChildren(QLabel) if "<" in w.text() and w.textFormat().name == "AutoText"]
+
+
+@pytest.mark.parametrize("tab", ["Summary", "Search tree", "Progress"])
+def test_pictures_save_as_png_and_svg(user, tab):
+    user.open_study(example("wine"))
+    user.run()
+    user.tab(tab)
+    for name in ("picture.png", "picture.svg"):
+        path = user.will_pick(name)
+        user.press("Save picture…")
+        user.wait()
+    assert QSvgRenderer(str(path)).isValid()
+    assert "<text" in path.read_text("utf-8")
+    assert not QImage(str(path.with_suffix(".png"))).allGray()
+
+
+def test_the_self_test_passes():
+    done = subprocess.run(
+        [sys.executable, Path(__file__).parents[2] / "main.py", "--self-test"], capture_output=True, text=True
+    )
+    assert done.returncode == 0, done.stderr
