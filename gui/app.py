@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QSize, QTimer
+from PySide6.QtCore import QEvent, QSize, QTimer
 from PySide6.QtWidgets import QApplication
 
 from gui import opening
@@ -30,5 +30,12 @@ def start(file: str = "") -> int:
         window.open_file(Path(file).absolute())
     QTimer.singleShot(50, window, lambda: window.jobs.start("", opening.warm_up, lambda _: None))
     status = app.exec()
-    window.jobs.wait()
+    shut_down(window)
     return status
+
+
+def shut_down(window: MainWindow) -> None:
+    """Left to Python's exit, the charts' parts are destroyed in an order that crashes."""
+    window.jobs.wait()
+    window.deleteLater()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

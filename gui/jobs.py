@@ -7,17 +7,18 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QObject, QThread, QTimer, Signal, Slot
 
 from engine.contracts.errors import Stopped
-from engine.contracts.job import Job
+from engine.contracts.job import Job, Snapshot
 
 Outcome = TypeVar("Outcome")
 
 
 class Task(QThread):
-    snapshot = Signal(object)
+    """The worker only sets attributes, which the window polls: it calls no Qt, and cannot flood the event loop."""
 
     def __init__(self, doing: str, work: Callable[[Job], Any], done: Callable[[Any], object], writes: bool) -> None:
         super().__init__()
-        self.job = Job(self._note_progress, self.snapshot.emit)
+        self.job = Job(self._note_progress, self._note_snapshot)
+        self.snapshot: Snapshot | None = None
         self.progress: tuple[str, float | None] = (doing, None)
         self.done, self.writes = done, writes
         self.wanted = True
@@ -27,6 +28,9 @@ class Task(QThread):
 
     def _note_progress(self, doing: str, share: float | None) -> None:
         self.progress = (doing, share)
+
+    def _note_snapshot(self, snapshot: Snapshot) -> None:
+        self.snapshot = snapshot
 
     def run(self) -> None:
         try:
@@ -39,14 +43,16 @@ class Jobs(QObject):
     """A stopped task counts as over at once. Its thread ends in its own time, and is never killed."""
 
     changed = Signal()
+    ticked = Signal()  # while any task runs
     failed = Signal(Exception)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.tasks: list[Task] = []
         self._released: list[QObject] = []
-        self._collector = QTimer(self, interval=500)
-        self._collector.timeout.connect(_collect_garbage)
+        self._clock = QTimer(self, interval=80)
+        self._clock.timeout.connect(self.ticked)
+        self._clock.timeout.connect(_collect_garbage)
 
     def start(
         self, doing: str, work: Callable[[Job], Outcome], done: Callable[[Outcome], object], writes: bool = False
@@ -56,7 +62,7 @@ class Jobs(QObject):
         task.finished.connect(self._finish)
         self.tasks.append(task)
         gc.disable()  # a collection on the worker's thread could destroy Qt objects there
-        self._collector.start()
+        self._clock.start()
         task.start()
         self.changed.emit()
         return task
@@ -102,7 +108,7 @@ class Jobs(QObject):
         task.wait()
         self.tasks.remove(task)
         if not self.tasks:
-            self._collector.stop()
+            self._clock.stop()
             gc.enable()
         if task.wanted and task.error is None:
             task.done(task.outcome)
@@ -116,4 +122,4 @@ class Jobs(QObject):
 
 def _collect_garbage() -> None:
     if gc.get_count()[0] > gc.get_threshold()[0]:
-        gc.collect(1)
+        gc.collect(int(gc.get_count()[1] > gc.get_threshold()[1]))

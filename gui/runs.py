@@ -42,6 +42,7 @@ class Runs(QObject):
         self._search: Task | None = None
         self._check: Task | None = None
         jobs.changed.connect(self._notice_end)
+        jobs.ticked.connect(self._watch)
 
     @property
     def searching(self) -> bool:
@@ -74,13 +75,12 @@ class Runs(QObject):
         self.abandon()
         self.live = None
         self._search = self._jobs.start("Searching", _reported(work), lambda done: self._add(revision, *done))
-        self._search.snapshot.connect(self._watch)
         self.changed.emit()
 
-    @Slot(object)
-    def _watch(self, snapshot: Snapshot) -> None:
-        if self.searching and self.sender() is self._search:
-            self.live = snapshot
+    @Slot()
+    def _watch(self) -> None:
+        if self._search and self.searching and self._search.snapshot is not self.live:
+            self.live = self._search.snapshot
             self.changed.emit()
 
     @Slot()

@@ -16,7 +16,7 @@ from engine.files.opening import open_study
 from engine.files.project import write_project
 from engine.files.workbook import write_workbook
 from engine.methods.catalogue import METHODS
-from gui.app import show_window
+from gui.app import show_window, shut_down
 from gui.results.figure import as_image, png_bytes, svg_bytes
 from gui.window import MainWindow
 from gui.workspace import Workspace
@@ -38,7 +38,7 @@ def self_test() -> int:
             _exercise(window, Path(folder))
     except Exception as error:
         errors.append(error)
-    window.jobs.wait()
+    shut_down(window)
     for failure in errors:
         traceback.print_exception(failure)
     print("Self-test failed." if errors else "Self-test passed.")

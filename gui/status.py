@@ -1,6 +1,5 @@
 """The status bar: what is running, how far it is, and Stop."""
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from gui.jobs import Jobs
@@ -18,9 +17,7 @@ class StatusBar(QStatusBar):
         self._busy = holder(row(self._doing, self._bar, self.stop))
         self.addPermanentWidget(self._busy)
         self.setFixedHeight(self.sizeHint().height())
-        # Polled, so that a job may report as often as it likes without flooding the event loop.
-        self._timer = QTimer(self, interval=100)
-        self._timer.timeout.connect(self._refresh)
+        jobs.ticked.connect(self._refresh)
         jobs.changed.connect(self._refresh)
         self._refresh()
 
@@ -28,9 +25,7 @@ class StatusBar(QStatusBar):
         active = self._jobs.active
         self._busy.setVisible(bool(active))
         if not active:
-            self._timer.stop()
             return
-        self._timer.start()
         doing, share = active[-1].progress
         self._doing.setText(f"{doing}…")
         self._bar.setRange(0, 0 if share is None else 100)

@@ -68,11 +68,13 @@ def read_sheet(path: Path, name: str, job: Job) -> Sheet:
     with CalamineWorkbook.from_path(path) as book:
         if name not in book.sheet_names:
             raise InputError(f"It has no sheet “{name}”. It has {', '.join(book.sheet_names)}.")
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
     check_size(sheet.height - 1, sheet.width)
     rows = []
     for row in sheet.iter_rows() if sheet.height else ():
-        rows.append(row)
+        rows.append(
+            [str(cell).upper() if cell is True or cell is False else cell for cell in row]
+        )  # or TRUE would equal 1
         if len(rows) % 2000 == 0:
             job.progress(f"Reading {path.name}", len(rows) / (sheet.total_height + 1))
     return Sheet(np.array(rows, dtype=object, ndmin=2))

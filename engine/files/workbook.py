@@ -3,9 +3,11 @@
 import math
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any, cast
 
 from openpyxl import Workbook
 from openpyxl.utils import get_column_letter
@@ -30,14 +32,25 @@ SUMMARY_WIDTH = 108  # in characters: as wide as a chart
 def write_workbook(result: Result, path: Path, job: Job) -> None:
     report = report_of(result)
     *evidence, settings = report.sections[1:]
-    with replacing(path) as file:
-        book = Workbook(write_only=True)
-        book.properties.creator = "Reducta"
+    with replacing(path) as file, _streamed_workbook() as book:
         _write_summary(book, report, job)
         for block in [*(b for section in evidence for b in section.blocks), reduced_table(result), *settings.blocks]:
             _write_block(book, block, job)
         book.save(file)
         job.check()
+
+
+@contextmanager
+def _streamed_workbook() -> Iterator[Workbook]:
+    book = Workbook(write_only=True)
+    book.properties.creator = "Reducta"
+    try:
+        yield book
+    except BaseException:
+        for sheet in cast(list[Any], book.worksheets):  # each streams to a temporary file, which must be closed
+            with suppress(Exception):
+                sheet.close()
+        raise
 
 
 def _write_summary(book: Workbook, report: Report, job: Job) -> None:

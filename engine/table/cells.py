@@ -81,8 +81,6 @@ def _plain(value: object) -> Cell:
             except ValueError:
                 return value
         return MISSING if value in ALWAYS_MISSING else value
-    if isinstance(value, bool):
-        return str(value).upper()
     if isinstance(value, int | float):
         return float(value) + 0.0
     if isinstance(value, date):

@@ -54,12 +54,12 @@ def test_a_workbook_is_read_past_its_cover_and_title(tmp_path):
         [],
         [None, "code", "day", "ok"],
         [None, "007", datetime(2024, 1, 2), True],
-        [None, 8, None, False],
+        [None, 8, None, 1],
     ]:
         sheet.append(row)
     book.save(tmp_path / "cases.xlsx")
     table = open_study(tmp_path / "cases.xlsx", Job()).table
-    assert texts(table) == [["code", "day", "ok"], ["007", "2024-01-02", "TRUE"], ["8", "", "FALSE"]]
+    assert texts(table) == [["code", "day", "ok"], ["007", "2024-01-02", "TRUE"], ["8", "", "1"]]
 
 
 @pytest.mark.parametrize(

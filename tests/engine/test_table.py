@@ -24,7 +24,6 @@ from tests.helpers import table_from, texts
         (["1.234", "1.5"], ",", [1.234, 1.5]),
         (["1,2", "red", "green"], ".", ["1,2", "red", "green"]),
         (["2024-03-01", "2024-13-01"], ".", [datetime(2024, 3, 1), "2024-13-01"]),
-        ([True, 1.0], ".", ["TRUE", 1]),
     ],
 )
 def test_cells_are_read_as_people_mean_them(typed, mark, cells):

@@ -6,10 +6,11 @@ from engine.contracts.errors import InputError
 from engine.contracts.job import Job
 from engine.files.project import write_project
 from gui import dialogs
+from gui.app import shut_down
 from gui.theme import apply_theme
 from gui.window import MainWindow
 
-PATIENCE = 120_000
+PATIENCE = 90_000
 
 
 class User:
@@ -110,6 +111,6 @@ def user(themed, qtbot, monkeypatch, tmp_path):
     window.jobs.stop_all()
     assert window.close()
     user.wait()  # a leaked thread fails here
-    window.deleteLater()
+    shut_down(window)
     QApplication.clipboard().clear()
     assert not unexpected
