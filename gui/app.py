@@ -3,12 +3,14 @@
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSize, QTimer
+from PySide6.QtCore import QEvent, QSize, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
-from gui import opening
+from engine.contracts.job import Job
 from gui.theme import apply_theme
 from gui.window import MainWindow
+
+ROOMY = QSize(1500, 900)  # on a smaller screen the window fills it
 
 
 def show_window() -> tuple[QApplication, MainWindow]:
@@ -18,7 +20,10 @@ def show_window() -> tuple[QApplication, MainWindow]:
     apply_theme(app)
     sys.setswitchinterval(0.0005)  # the window gets its turn sooner while a job runs plain Python
     window = MainWindow()
-    window.resize(QSize(1500, 900).boundedTo(window.screen().availableSize()))
+    screen = window.screen().availableSize()
+    window.resize(ROOMY.boundedTo(screen * 0.9))
+    if window.size() != ROOMY:
+        window.setWindowState(Qt.WindowState.WindowMaximized)
     window.show()
     return app, window
 
@@ -27,8 +32,8 @@ def start(file: str = "") -> int:
     app, window = show_window()
     sys.excepthook = lambda _, error, __: window.show_error(error)
     if file:
-        window.open_file(Path(file).absolute())
-    QTimer.singleShot(50, window, lambda: window.jobs.start("", opening.warm_up, lambda _: None))
+        window.opener.open_file(Path(file).absolute())
+    QTimer.singleShot(50, window, lambda: window.jobs.start("", _warm_up, lambda _: None))
     status = app.exec()
     shut_down(window)
     return status
@@ -39,3 +44,13 @@ def shut_down(window: MainWindow) -> None:
     window.jobs.wait()
     window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def _warm_up(job: Job) -> None:
+    """Compiles or loads the kernels while the user is still choosing a table."""
+    from engine.analysis import result
+    from engine.methods.catalogue import METHODS
+
+    for method in METHODS.values():
+        job.check()
+        result.warm_up(method)

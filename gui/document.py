@@ -20,6 +20,7 @@ _revisions = itertools.count()
 class Document(QObject):
     changed = Signal()
     refused = Signal(Exception)
+    pointed_at = Signal(object)  # the ids of rows that a result or a finding names
 
     def __init__(self, study: Study, parent: QObject) -> None:
         super().__init__(parent)

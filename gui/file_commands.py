@@ -14,6 +14,7 @@ from engine.contracts.job import Job
 from engine.files.opening import load_loss_matrix, load_prices
 from engine.files.project import PROJECT_SUFFIX, write_project
 from engine.files.saving import protect_source, replacing
+from engine.reports.report import report_of
 from engine.table.study import Study
 from gui import dialogs
 from gui.document import Document
@@ -73,7 +74,7 @@ class FileCommands(QObject):
             from engine.files.workbook import write_workbook  # openpyxl is slow to load, and needed only here
 
             protect_source(path, source)
-            write_workbook(with_held_out(result, job), path, job)
+            write_workbook(report_of(with_held_out(result, job)), path, job)
 
         self._jobs.start(f"Exporting {path.name}", write, partial(self._announce, path), writes=True)
 

@@ -47,7 +47,7 @@ def self_test() -> int:
 
 def _exercise(window: MainWindow, folder: Path) -> None:
     for example in sorted(examples(), key=lambda example: example.id == "pumps"):
-        _finish(window, lambda example=example: window.open_example(example))  # type: ignore[misc]
+        _finish(window, window.welcome.examples[example.id].click)
         space = _run(window)
         print(f"{example.title}: {space.results.earlier.currentText()}")
     for method in METHODS:
@@ -57,7 +57,7 @@ def _exercise(window: MainWindow, folder: Path) -> None:
             run is not None and math.isclose(run.result.answer.value, PUMPS_OPTIMUM), f"{method} missed the optimum"
         )
     assert run
-    write_workbook(run.result, folder / "result.xlsx", Job())
+    write_workbook(run.report, folder / "result.xlsx", Job())
     write_project(run.result.study, folder / "pumps.reducta", Job())
     for file, sheet in (("result.xlsx", "Reduced table"), ("pumps.reducta", None)):
         _require(

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton
 
+from gui.opening import Opener
 from gui.theme import ICON
 from gui.widgets import button, column, holder, label, row
 from resources import Example, examples
@@ -15,14 +16,12 @@ CARDS_ACROSS = 3
 
 
 class Welcome(QFrame):
-    def __init__(
-        self, open_file: Callable[[], None], new_table: Callable[[], None], open_example: Callable[[Example], None]
-    ) -> None:
+    def __init__(self, opener: Opener) -> None:
         super().__init__()
         self.setObjectName("welcome")
         icon = label()
         icon.setPixmap(QIcon(str(ICON)).pixmap(60, 60))
-        self.examples = {example.id: _card(example, partial(open_example, example)) for example in examples()}
+        self.examples = {example.id: _card(example, partial(opener.open_example, example)) for example in examples()}
         cards = QGridLayout()
         cards.setSpacing(12)
         for place, card in enumerate(self.examples.values()):
@@ -31,8 +30,8 @@ class Welcome(QFrame):
             row(icon, label("Reducta", "brand"), None, spacing=14),
             label("Open a table of cases. Learn which columns matter, and which tests are worth their price.", "lead"),
             row(
-                button("Open a table…", open_file, "primary"),
-                button("New table", new_table, "large"),
+                button("Open a table…", opener.choose_file, "primary"),
+                button("New table", opener.new_table, "large"),
                 label("or drop an Excel or CSV file here", "muted"),
                 None,
                 spacing=12,

@@ -10,17 +10,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QUndoGroup
-from PySide6.QtWidgets import QApplication, QInputDialog, QMainWindow, QMenu, QMessageBox, QStackedWidget
+from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMessageBox, QStackedWidget
 
 from engine import __version__
 from engine.contracts.errors import InputError
-from engine.contracts.job import Job
-from gui import dialogs, opening
-from gui.jobs import Jobs, Task
+from gui import dialogs
+from gui.jobs import Jobs
+from gui.opening import Opened, Opener
 from gui.status import StatusBar
 from gui.welcome import Welcome
 from gui.widgets import MessageBar, column, holder
-from resources import Example, examples
 
 if TYPE_CHECKING:
     from gui.workspace import Workspace
@@ -34,11 +33,13 @@ class MainWindow(QMainWindow):
         self.workspace: Workspace | None = None
         self.jobs = Jobs(self)
         self.messages = MessageBar(closable=True)
-        self.welcome = Welcome(self.choose_file, self.new_table, self.open_example)
+        self.opener = Opener(self, self.jobs, self.messages)
+        # Unsaved work is asked about only once the new table is ready, since editing can go on until then.
+        self.opener.opened.connect(lambda opened: self._after_saving(partial(self._show, opened)))
+        self.welcome = Welcome(self.opener)
         self._views = QStackedWidget()
         self._views.addWidget(self.welcome)
         self._histories = QUndoGroup(self)
-        self._opening: Task | None = None
         self._needs_study: list[QAction] = []
         self._may_close = False
         layout = column(self.messages, self._views, grow=self._views)
@@ -58,11 +59,7 @@ class MainWindow(QMainWindow):
             self._needs_study.append(add(menu, text, partial(self._with_workspace, action), key))
 
         file, edit, run, help_ = (self.menuBar().addMenu(title) for title in ("&File", "&Edit", "&Run", "&Help"))
-        add(file, "&New table", self.new_table, Keys.New)
-        add(file, "&Open…", self.choose_file, Keys.Open)
-        samples = file.addMenu("Open an e&xample")
-        for example in examples():
-            add(samples, example.title, partial(self.open_example, example))
+        self.opener.add_to(file)
         file.addSeparator()
         add_for_study(file, "&Save project", lambda space: space.files.save(), Keys.Save)
         add_for_study(file, "Save project &as…", lambda space: space.files.save(ask=True), "Ctrl+Shift+S")
@@ -92,25 +89,6 @@ class MainWindow(QMainWindow):
             self.workspace.commit_typing()
             action(self.workspace)
 
-    def choose_file(self) -> None:
-        folder = self.workspace.files.folder if self.workspace else Path.home()
-        if path := dialogs.ask_to_open(self, "Open", folder, f"Tables and projects ({dialogs.TABLES} *.reducta)"):
-            self.open_file(path)
-
-    def open_file(self, path: Path, sheet: str | None = None) -> None:
-        self._open(f"Opening {path.name}", partial(opening.from_file, path, sheet))
-
-    def open_example(self, example: Example) -> None:
-        self._open("Opening the example", partial(opening.from_example, example))
-
-    def new_table(self) -> None:
-        self._open("Making a table", opening.blank)
-
-    def _open(self, doing: str, work: Callable[[Job], opening.Opened]) -> None:
-        """Asks about unsaved work only once the new table is ready, since editing can go on until then."""
-        self.jobs.drop(self._opening)
-        self._opening = self.jobs.start(doing, work, lambda opened: self._after_saving(partial(self._show, opened)))
-
     def _after_saving(self, then: Callable[[], object]) -> None:
         if self.workspace:
             self.workspace.commit_typing()
@@ -126,7 +104,7 @@ class MainWindow(QMainWindow):
         elif answer == dialogs.Answer.Discard:
             then()
 
-    def _show(self, opened: opening.Opened | None) -> None:
+    def _show(self, opened: Opened | None) -> None:
         from gui.workspace import Workspace
 
         self.messages.hide()
@@ -148,17 +126,10 @@ class MainWindow(QMainWindow):
             space.files.said.connect(lambda text, offer: self.messages.say(text, offer=offer))
             space.method.run.setFocus()
             self.statusBar().showMessage(opened.study.credit)
-            if opened.path and len(opened.sheets) > 1:
-                offer = ("Open another sheet…", partial(self._choose_sheet, opened.path, opened.sheets))
-                self.messages.say(f"Opened “{opened.study.name}”, one of {len(opened.sheets)} sheets.", offer=offer)
+            self.opener.explain(opened)
         else:
             self.statusBar().clearMessage()
         self._refresh()
-
-    def _choose_sheet(self, path: Path, sheets: list[str]) -> None:
-        sheet, accepted = QInputDialog.getItem(self, "Open another sheet", "Sheet:", sheets, editable=False)
-        if accepted:
-            self.open_file(path, sheet)
 
     def _refresh(self) -> None:
         document = self.workspace.document if self.workspace else None
@@ -186,7 +157,7 @@ class MainWindow(QMainWindow):
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()[:1]))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.open_file(Path(event.mimeData().urls()[0].toLocalFile()))
+        self.opener.open_file(Path(event.mimeData().urls()[0].toLocalFile()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
         """The threads are waited for after the window has gone."""

@@ -10,7 +10,7 @@ from engine.contracts.job import Job
 from engine.contracts.options import Settings, settle
 from engine.methods.catalogue import find_method
 from engine.methods.method import Answer, Guarantee, Method, Solver
-from engine.table.coding import Outcome, outcome_of
+from engine.table.coding import Outcome, Rows, outcome_of
 from engine.table.roles import new_table
 from engine.table.study import Study
 from engine.table.table import Column
@@ -29,6 +29,11 @@ class Result:
     @property
     def chosen(self) -> list[Column]:
         return [self.study.table.conditions[place] for place in self.answer.subset]
+
+    @property
+    def row_ids(self) -> Rows:
+        """Of the rows used."""
+        return self.study.table.row_ids[self.outcome.rows]
 
     def without_search(self) -> "Result":
         return replace(self, unfinished=None)

@@ -42,6 +42,8 @@ def _add_inputs(command: argparse.ArgumentParser) -> None:
     repeatable("--attribute", "NAME", "use a column that was taken for a label")
     repeatable("--categories", "NAME", "treat a column's numbers as categories")
     repeatable("--cuts", "'NAME=40;55'", "your own cuts for a numeric column or outcome")
+    repeatable("--order", "'NAME=low<mid<high'", "the order of a column's words")
+    repeatable("--lower-is-better", "NAME", "an ordered column whose low values are the good ones")
     command.add_argument("--discretise", metavar="mdl|width|frequency|none", help="how other numeric columns are cut")
     command.add_argument(
         "--costs", type=Path, metavar="FILE", help="columns attribute,cost and optionally group,group_cost"

@@ -72,7 +72,7 @@ def _run(arguments: Namespace, job: Job) -> str:
     if arguments.out:
         from engine.files.workbook import write_workbook
 
-        write_workbook(result, arguments.out, Job() if job.stopped else job)
+        write_workbook(report_of(result), arguments.out, Job() if job.stopped else job)
     if not arguments.json:
         return report_text(report_of(result))
     answer = result.answer

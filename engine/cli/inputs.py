@@ -57,6 +57,11 @@ def _with_roles(table: Table, arguments: Namespace) -> Table:
     for pair in arguments.cuts:
         name, cuts = _split(pair, "--cuts")
         table = edits.set_cuts(table, table.column(name), cuts)
+    for pair in arguments.order:
+        name, _, values = pair.partition("=")
+        table = edits.set_order(table, table.column(name), [parse(value) for value in values.split("<")])
+    for name in arguments.lower_is_better:
+        table = edits.set_direction(table, table.column(name), True)
     return table
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
 
+import numpy as np
 from numpy.typing import NDArray
 
 from engine.contracts.tree import SearchTree
@@ -34,11 +35,31 @@ class Field:
     style: Style = Style.PLAIN
 
 
+@dataclass(frozen=True, eq=False)
+class NamedRows:
+    """The table's rows behind each line of a grid: line i names `row_ids[starts[i]:starts[i + 1]]`."""
+
+    starts: NDArray[np.int64]
+    row_ids: NDArray[np.int64]
+
+    @classmethod
+    def by_line(cls, lines: NDArray[np.int64], row_ids: NDArray[np.int64], count: int) -> "NamedRows":
+        """From each row's line."""
+        return cls(
+            np.append(0, np.bincount(lines, minlength=count).cumsum()), row_ids[np.argsort(lines, kind="stable")]
+        )
+
+    def __getitem__(self, line: int) -> NDArray[np.int64]:
+        return self.row_ids[self.starts[line] : self.starts[line + 1]]
+
+
 @dataclass(frozen=True)
 class Grid:
     title: str
     fields: Sequence[Field]
     footnote: str = ""
+    named_rows: NamedRows | None = None
+    is_table: bool = False  # it holds cases with their original values, and can be opened as a table
 
     def __len__(self) -> int:
         return len(self.fields[0].values)

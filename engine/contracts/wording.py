@@ -21,3 +21,8 @@ def listed(names: Sequence[str], most: int = 12) -> str:
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1:,} more"]
     return " and ".join([", ".join(names[:-1]), names[-1]]) if len(names) > 1 else "".join(names)
+
+
+def class_words(name: str) -> str:
+    """A class called 4 reads as “class 4”, since a bare number would pass for an amount."""
+    return f"class {name}" if name.lstrip("-").replace(".", "", 1).isdigit() else name

@@ -39,6 +39,9 @@ def write_project(study: Study, path: Path, job: Job) -> None:
                     "required": column.required,
                     "kind": column.chosen_kind,
                     "cuts": column.cuts,
+                    "centres": column.centres,
+                    "order": [_to_json(cell) for cell in column.order],
+                    "lower_is_better": column.lower_is_better,
                     "price": [_to_json(price.own), price.group, _to_json(price.shared)],
                     "values": values,
                 }
@@ -86,7 +89,18 @@ def _study(saved: dict[str, Any], archive: zipfile.ZipFile, job: Job) -> Study:
         own, group, shared = column["price"]
         price, kind = Price(_from_json(own), group, _from_json(shared)), column["kind"] and Kind(column["kind"])
         columns.append(
-            Column(column["name"], cells, Role(column["role"]), column["required"], kind, tuple(column["cuts"]), price)
+            Column(
+                column["name"],
+                cells,
+                Role(column["role"]),
+                column["required"],
+                kind,
+                tuple(column["cuts"]),
+                tuple(column["centres"]),
+                tuple(map(_from_json, column["order"])),
+                column["lower_is_better"],
+                price,
+            )
         )
     entered = saved["losses"]
     losses = Losses(

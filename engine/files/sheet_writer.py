@@ -46,7 +46,7 @@ def column_widths(grid: Grid) -> list[float]:
     def width(field: Field) -> float:
         decimal_places = places(field)
         longest = max((_length(cell_text(v, field.style, decimal_places)) for v in field.values[:500]), default=0)
-        return min(WIDEST_COLUMN, max(8, longest, _length(field.name) + 2) * 1.1 + 2)
+        return min(WIDEST_COLUMN, max(8, longest, _length(field.name) + 2) * 1.1 + 3)
 
     return [width(field) for field in grid.fields]
 
@@ -84,7 +84,9 @@ class SheetWriter:
 
     def grid(self, grid: Grid, indents: Sequence[int] | None = None) -> None:
         sides = [
-            Alignment(horizontal="left" if f.style is Style.PLAIN else "right", vertical="top", wrap_text=True)
+            Alignment(
+                horizontal="left" if f.style is Style.PLAIN else "right", vertical="top", wrap_text=True, indent=1
+            )
             for f in grid.fields
         ]
         header = [self._cell(field.name) for field in grid.fields]
@@ -96,11 +98,18 @@ class SheetWriter:
             if place % 500 == 0:
                 self._job.progress(f"Writing “{self.sheet.title}”", place / len(grid))
             cells = [self._cell(value, number_format) for value, number_format in zip(values, formats, strict=True)]
-            for cell, side in zip(cells, sides, strict=True) if ruled else ():
-                cell.border, cell.alignment = _RULE, side
+            if ruled:
+                for cell, side in zip(cells, sides, strict=True):
+                    cell.border, cell.alignment = _RULE, side
+                self._fit_row(values)
             if indents is not None:
                 cells[0].alignment = Alignment(horizontal="left", indent=min(indents[place], 250))
             self._append(cells)
+
+    def _fit_row(self, values: Sequence[Any]) -> None:
+        lengths = [_length(v) / (w - 3) for v, w in zip(values, self.widths, strict=False) if isinstance(v, str)]
+        if (lines := math.ceil(max(lengths, default=1))) > 1:
+            self.sheet.row_dimensions[self.row].height = min(409, lines * 11 * POINTS_PER_LINE)
 
     def _cell(self, value: Any, number_format: str = "General") -> Cell:
         if isinstance(value, str):

@@ -12,7 +12,6 @@ from typing import Any, cast
 from openpyxl import Workbook
 from openpyxl.utils import get_column_letter
 
-from engine.analysis.result import Result
 from engine.contracts.blocks import Block, Chart, Grid, Note, Report
 from engine.contracts.errors import InputError
 from engine.contracts.job import Job
@@ -20,21 +19,18 @@ from engine.contracts.tree import SearchTree
 from engine.files.excel_charts import ROWS_PER_CM, chart_data, excel_chart
 from engine.files.saving import replacing
 from engine.files.sheet_writer import ASIDE, HEADING, LEAD, TITLE, WARNING, SheetWriter, column_widths
-from engine.reports.inputs import reduced_table
 from engine.reports.outline import outline
-from engine.reports.report import report_of
 
 MOST_SHEET_ROWS = 1_048_000  # Excel's limit, less room for a header and a footnote
 MOST_SHEET_COLUMNS = 16_384
 SUMMARY_WIDTH = 108  # in characters: as wide as a chart
 
 
-def write_workbook(result: Result, path: Path, job: Job) -> None:
-    report = report_of(result)
-    *evidence, settings = report.sections[1:]
+def write_workbook(report: Report, path: Path, job: Job) -> None:
+    evidence = [block for section in report.sections[1:] for block in section.blocks]
     with replacing(path) as file, _streamed_workbook() as book:
         _write_summary(book, report, job)
-        for block in [*(b for section in evidence for b in section.blocks), reduced_table(result), *settings.blocks]:
+        for block in sorted(evidence, key=lambda block: isinstance(block, SearchTree)):  # the longest sheet goes last
             _write_block(book, block, job)
         book.save(file)
         job.check()
@@ -92,7 +88,7 @@ def _starts_with(grid: Grid, part: Grid) -> bool:
 def _write_block(book: Workbook, block: Block, job: Job) -> None:
     if isinstance(block, SearchTree):
         grid = outline(block)
-        indents = [2 * int(depth) for depth in grid.fields[1].values]
+        indents = [2 * int(depth) for depth in grid.fields[3].values]
         _write_grid(book, grid, job, indents)
     elif isinstance(block, Chart):
         data = chart_data(block)

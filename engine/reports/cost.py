@@ -36,7 +36,7 @@ def describe(result: Result, answer: CostAnswer) -> tuple[tuple[str, str], list[
     ]
     evidence = [
         *([Section("Search tree", [answer.tree])] if isinstance(answer, ExactAnswer) else []),
-        Section("What to do", regions(problem, answer.subset)),
+        Section("What to do", regions(problem, answer.subset, result.row_ids)),
         Section("Tests", [_tests(answer), *inputs.cuts(problem.table)]),
         Section("Progress", list(_progress(answer))),
     ]
@@ -99,7 +99,7 @@ def _notes(result: Result, answer: CostAnswer, nothing: float) -> Iterator[Note]
         how = (
             "a mistake costs 100" if problem.majority else "a mistake costs 100 on average, and more on a rare outcome"
         )
-        yield Note(f"Placeholders stand for the mistake costs that were not set: {how}.", True)
+        yield Note(f"Mistake costs that were not set are placeholders: {how}.", True)
 
 
 def _why_nothing(answer: CostAnswer) -> str:

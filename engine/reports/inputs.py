@@ -63,7 +63,7 @@ def reduced_table(result: Result) -> Grid:
     """Every row, with its labels, the chosen attributes and the outcome, as they were given."""
     chosen = {column.id for column in result.chosen}
     kept = [c for c in result.study.table.columns if c.id in chosen or c.role in (Role.LABEL, Role.DECISION)]
-    return Grid("Reduced table", [Field(column.name, column.cells.array) for column in kept])
+    return Grid("Reduced table", [Field(column.name, column.cells.array) for column in kept], is_table=True)
 
 
 def column_summary(column: Column) -> str:

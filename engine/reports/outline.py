@@ -7,7 +7,7 @@ from engine.contracts.tree import SearchTree
 
 
 def outline(tree: SearchTree) -> Grid:
-    """Each node follows its parent. The first field holds the names, and the second their indents."""
+    """Each node follows its parent. The first field holds the names, and the fourth their depths."""
     children: list[list[int]] = [[] for _ in tree.nodes]
     for node, parent in enumerate(tree.nodes["parent"].tolist()[1:], 1):
         children[parent].append(node)
@@ -18,9 +18,9 @@ def outline(tree: SearchTree) -> Grid:
     nodes, on_path = tree.nodes[order], set(tree.path(tree.best))
     fields = [
         Field("Test added", [tree.label(node) for node in order]),
-        Field("Depth", nodes["depth"], Style.COUNT),
         Field("Fate", [tree.fate_name(fate) for fate in nodes["fate"].tolist()]),
         Field("On the best path", ["Yes" if node in on_path else "" for node in order]),
+        Field("Depth", nodes["depth"], Style.COUNT),
         Field("Test cost", nodes["test_cost"], Style.AMOUNT),
         Field("Total cost", nodes["total"], Style.AMOUNT),
         Field("Lower bound", nodes["bound"], Style.AMOUNT),

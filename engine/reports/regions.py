@@ -1,10 +1,11 @@
 """What to do with each group of cases, and the thresholds behind that."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from engine.contracts.blocks import Bars, Block, Field, Grid, Lines, Style
+from engine.contracts.blocks import Bars, Block, Field, Grid, Lines, NamedRows, Style
 from engine.granules.blocks import Integers, example_rows
 from engine.measures.rules import judge
 from engine.measures.total_cost import CostProblem
@@ -13,10 +14,15 @@ from engine.table.losses import LossModel, LossTable
 MOST_STATES_LISTED = 6
 
 
-def regions(problem: CostProblem, subset: Sequence[int]) -> list[Block]:
+def regions(problem: CostProblem, subset: Sequence[int], row_ids: Integers) -> list[Block]:
     numbers, counts = problem.blocks(subset)
     actions = problem.actions(counts)
-    return [_region_sizes(problem, counts, actions), _groups(problem, subset, numbers, counts, actions)]
+    order = np.lexsort((-counts.sum(axis=1), actions))
+    numbers, counts, actions = np.argsort(order)[numbers], counts[order], actions[order]
+    groups = replace(
+        _groups(problem, subset, numbers, counts, actions), named_rows=NamedRows.by_line(numbers, row_ids, len(order))
+    )
+    return [_region_sizes(problem, counts, actions), groups]
 
 
 def _region_sizes(problem: CostProblem, counts: Integers, actions: Integers) -> Bars:
@@ -46,10 +52,9 @@ def _groups(
         fields.append(Field("Likeliest", np.array(table.outcome.classes, object)[counts.argmax(axis=1)]))
         fields.append(Field("Its share", counts.max(axis=1) / sizes, Style.SHARE))
     fields.append(Field("Cost a case", judge(problem.cost_rule(), counts)[0] / sizes, Style.AMOUNT))
-    order = np.lexsort((-sizes, actions))
     footnote = "A group is the cases that the chosen tests cannot tell apart. Its cost leaves out the tests"
     footnote += ", and judges each case by the others in its group." if problem.leave_one_out else "."
-    return Grid("Groups of cases", [Field(f.name, np.asarray(f.values)[order], f.style) for f in fields], footnote)
+    return Grid("Groups of cases", fields, footnote)
 
 
 def threshold_rule(losses: LossTable) -> str:

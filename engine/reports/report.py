@@ -17,6 +17,7 @@ def report_of(result: Result) -> Report:
         [
             Section("Summary", [*summary, *inputs.notes(result)]),
             *evidence,
+            Section("Reduced table", [inputs.reduced_table(result)]),
             Section("Settings", [inputs.settings(result), *cost.loss_grids(answer.problem.losses)]),
         ],
     )

@@ -31,7 +31,7 @@ def report_text(report: Report) -> str:
     for block in (block for section in report.sections for block in section.blocks):
         if isinstance(block, Note):
             parts.append(f"Note: {block.text}")
-        elif isinstance(block, Grid):
+        elif isinstance(block, Grid) and not block.is_table:
             parts.append("\n".join(_grid_lines(block)))
     return "\n\n".join(parts)
 

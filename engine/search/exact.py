@@ -12,7 +12,7 @@ from engine.contracts.wording import amount, counted
 from engine.granules.blocks import take_cases
 from engine.measures.floors import new_floors
 from engine.measures.rules import ENTROPY, plain_rule
-from engine.measures.scorer import Scorer
+from engine.measures.scorer import ROWS_PER_SLICE, Scorer
 from engine.measures.total_cost import CostProblem, TotalCost
 from engine.search.best import Incumbent, Scored
 from engine.search.local import descend, eliminate
@@ -51,6 +51,7 @@ class ExactSearch:
         )  # fmt: skip
         self._record = new_record(depths, tests, total)
         self._depth = 0
+        self._allowance = 1000  # slices start small, so that even a quick search shows its bound rising
         self._last_improver: Scored | None = None
         self.incumbent.offer(Scored(self._required, total))
         self.incumbent.raise_bound(tests)
@@ -88,8 +89,9 @@ class ExactSearch:
     def _step(self) -> int:
         best, walk = self.incumbent.best, self._walk
         self._depth, work, total = advance(
-            self._levels, self._floors, walk, self._record, self._depth, best.value, len(best.subset)
+            self._levels, self._floors, walk, self._record, self._depth, best.value, len(best.subset), self._allowance
         )
+        self._allowance = min(ROWS_PER_SLICE, self._allowance * 5 // 4)
         if total < math.inf:
             added = walk.order[walk.frames["position"][1 : self._depth + 1]]
             if self.incumbent.offer(Scored((*self._required, *added.tolist()), total)):

@@ -14,7 +14,7 @@ from engine.granules.blocks import Integers
 from engine.granules.compiler import inline, kernel, routine
 from engine.measures.floors import Floors, find_floors
 from engine.measures.rules import Floats
-from engine.measures.scorer import ROWS_PER_SLICE, Levels, open_cases, split
+from engine.measures.scorer import Levels, open_cases, split
 from engine.measures.ties import margin
 from engine.search.record import Record, write_node
 
@@ -100,14 +100,14 @@ def _next_child(walk: Walk, depth: int) -> int:
 
 @kernel
 def advance(
-    levels: Levels, floors: Floors, walk: Walk, record: Record, depth: int, best: float, best_size: int
+    levels: Levels, floors: Floors, walk: Walk, record: Record, depth: int, best: float, best_size: int, allowance: int
 ) -> tuple[int, int, float]:
-    """Walks on until a slice of work is done, the walk ends at depth -1, or the current node may be a new best.
+    """Walks on until the allowance of work is spent, the walk ends at depth -1, or the current node may be a new best.
 
     Gives the depth reached, the work done, and that node's total or else infinity.
     """
     work, count = 0, len(walk.order)
-    while depth >= 0 and work < ROWS_PER_SLICE:
+    while depth >= 0 and work < allowance:
         frame, level = walk.frames[depth], walk.required + depth + 1  # the level is also a child's size
         if frame["next"] < 0:
             work += _bound_children(levels, floors, walk, depth, best, best_size)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.contracts.errors import InputError
-from engine.table.cells import MISSING, as_number, parse, parse_column
+from engine.table.cells import MISSING, Cell, as_number, parse, parse_column
 from engine.table.roles import distinct_names, is_label
 from engine.table.table import Cells, Column, Kind, Role, Table, check_size
 
@@ -121,3 +121,14 @@ def set_cuts(table: Table, column: Column, text: str, decimal_mark: str = ".") -
     if cuts and column.kind is not Kind.NUMBERS:
         raise InputError(f"“{column.name}” holds categories; only numbers can be cut into intervals.")
     return with_columns(table, [replace(column, cuts=tuple(sorted(set(cuts))))])
+
+
+def set_order(table: Table, column: Column, values: Sequence[Cell]) -> Table:
+    """From low to high. Values that the column lacks today may be listed."""
+    if len(set(values)) < len(values):
+        raise InputError(f"The order for “{column.name}” names a value twice.")
+    return with_columns(table, [replace(column, order=tuple(values))])
+
+
+def set_direction(table: Table, column: Column, lower_is_better: bool) -> Table:
+    return with_columns(table, [replace(column, lower_is_better=lower_is_better)])

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.contracts.errors import InputError
-from engine.contracts.wording import listed
+from engine.contracts.wording import class_words, listed
 from engine.table.cells import MISSING, Cell, is_missing, spell
 from engine.table.prices import cost_fault
 
@@ -94,8 +94,8 @@ class LossSheet:
         keys = [self.classes[c] for c in np.argsort(-sizes, kind="stable")] + [DEFER] * self.losses.may_defer
         rank = {key: place for place, key in enumerate(self.losses.action_order)}
         self.action_keys = sorted(keys, key=lambda key: rank.get(key, len(rank)))
-        self.actions = ["Defer" if key == DEFER else f"Decide {key}" for key in self.action_keys]
-        self.states = list(self.classes)
+        self.actions = ["Defer" if key == DEFER else f"Decide {class_words(key)}" for key in self.action_keys]
+        self.states = [class_words(name) for name in self.classes]
         self.entries = [[self.losses.matrix.get((a, c), MISSING) for c in self.classes] for a in self.action_keys]
         wrong = [[PLACEHOLDER_DEFERRAL if a == DEFER else a != c for c in self.classes] for a in self.action_keys]
         self.placeholders = np.array(wrong, float) * _balanced(sizes)
@@ -106,7 +106,7 @@ class LossSheet:
         self.entries = [[self.losses.six[row], self.losses.six[row + 3]] for row in range(3)]
         self._defer_row = DEFER_ROW
         if self.losses.model is LossModel.TARGET:
-            self.states = [self.target, f"not {self.target}"]
+            self.states = [class_words(self.target), f"not {class_words(self.target)}"]
             self._state_of_class = np.array([name != self.target for name in self.classes], np.int64)
             mistakes = _balanced(np.bincount(self._state_of_class, sizes, minlength=2).astype(np.int64))
         else:

@@ -94,6 +94,9 @@ class Column:
     required: bool = False
     chosen_kind: Kind | None = None
     cuts: tuple[float, ...] = ()  # the user's own
+    centres: tuple[float, ...] = ()  # of its fuzzy terms; the user's own
+    order: tuple[Cell, ...] = ()  # its values from low to high, where the user or the file gave them
+    lower_is_better: bool = False
     price: Price = Price()
     id: int = field(default_factory=itertools.count().__next__)
 

@@ -61,7 +61,7 @@ class LossesSheet(Sheet):
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Data.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Vertical:
             return self._losses.actions[section] if role == Data.DisplayRole and section < self.height else None
-        return "if it really is this" if role == SUBTITLE else super().headerData(section, orientation, role)
+        return "if truly this" if role == SUBTITLE else super().headerData(section, orientation, role)
 
 
 class LossesPanel(Panel):
@@ -78,7 +78,7 @@ class LossesPanel(Panel):
         self.view.allow_editing()
         self.view.refused.connect(document.refused)
         self.view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.view.horizontalHeader().setMinimumSectionSize(96)
+        self.view.horizontalHeader().setMinimumSectionSize(80)
         self.chart = ChartView()
         self.chart.setMinimumHeight(160)
         self.figure = Figure(self.chart, save_picture)
@@ -132,7 +132,7 @@ class LossesPanel(Panel):
     def _show_sheet(self, sheet: LossSheet) -> None:
         self.target.offer(((name, name) for name in sheet.classes), sheet.target)
         self.sheet.load(sheet)
-        scroll_bar = self.view.horizontalScrollBar().sizeHint().height() * (len(sheet.states) > 4)
+        scroll_bar = self.view.horizontalScrollBar().sizeHint().height() * (len(sheet.states) > 5)
         self.view.setFixedHeight(self.view.height_for(min(len(sheet.actions), MOST_ROWS_IN_VIEW)) + scroll_bar)
 
     def _say(self, text: str, look: str) -> None:

@@ -1,6 +1,7 @@
 import math
 import random
 from collections import Counter
+from itertools import pairwise
 
 import pytest
 
@@ -21,7 +22,7 @@ def entropy(pairs):
 
 def brute_mdl(pairs):
     values = sorted({value for value, _ in pairs})
-    splits = [(a + b) / 2 for a, b in zip(values, values[1:], strict=False)]  # noqa: RUF007
+    splits = [(a + b) / 2 for a, b in pairwise(values)]
     if not splits:
         return []
 

@@ -12,13 +12,14 @@ from engine.files import workbook
 from engine.files.opening import open_study
 from engine.files.project import write_project
 from engine.files.workbook import write_workbook
+from engine.reports.report import report_of
 from engine.table import edits
 from engine.table.study import Study
 from tests.helpers import example, run, table_from, texts
 
 
 def exported(result, tmp_path):
-    write_workbook(result, tmp_path / "result.xlsx", Job())
+    write_workbook(report_of(result), tmp_path / "result.xlsx", Job())
     return load_workbook(tmp_path / "result.xlsx")
 
 
@@ -37,7 +38,7 @@ def test_the_workbook_holds_the_whole_result(tmp_path):
     assert [row[1] for row in book["Reduced table"].values][1:] == result.chosen[0].cells.array.tolist()
     assert dict(book["Settings"].values)["Citation"].startswith("Liao")
     tree = list(book["Search tree"].iter_rows(min_row=2, max_row=len(result.answer.tree.nodes) + 1))
-    assert all(row[0].alignment.indent == 2 * row[1].value for row in tree)
+    assert all(row[0].alignment.indent == 2 * row[3].value for row in tree)
 
 
 def test_text_never_becomes_a_formula(tmp_path):
@@ -71,7 +72,7 @@ def test_a_failed_save_leaves_the_old_file_whole(tmp_path, monkeypatch, call, er
     path.write_bytes(b"old")
     monkeypatch.setattr(call, fail)
     with pytest.raises(InputError, match=f"result.xlsx was not saved.*{error.strerror}"):
-        write_workbook(result, path, Job())
+        write_workbook(report_of(result), path, Job())
     assert [(file.name, file.read_bytes()) for file in tmp_path.iterdir()] == [("result.xlsx", b"old")]
 
 
@@ -79,7 +80,7 @@ def test_a_stopped_export_writes_nothing(tmp_path):
     job = Job()
     job.on_progress = lambda doing, _: "Reduced" in doing and job.stop()
     with pytest.raises(Stopped):
-        write_workbook(run(example("pumps")), tmp_path / "result.xlsx", job)
+        write_workbook(report_of(run(example("pumps"))), tmp_path / "result.xlsx", job)
     assert not list(tmp_path.iterdir())
 
 

@@ -42,7 +42,7 @@ class User:
 
     def open_study(self, study):
         write_project(study, self.folder / "study.reducta", Job())
-        self.window.open_file(self.folder / "study.reducta")
+        self.window.opener.open_file(self.folder / "study.reducta")
         self.wait()
 
     def run(self):

@@ -95,7 +95,7 @@ def test_unsaved_work_is_asked_about_and_saved(user):
     user.control(user.window, "w")
     user.wait()
     assert user.space is None
-    user.window.open_file(path)
+    user.window.opener.open_file(path)
     user.wait()
     assert texts(user.space.document.table) == edited
 
