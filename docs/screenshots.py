@@ -8,7 +8,7 @@ from gui.app import show_window, shut_down
 from gui.window import MainWindow
 
 # The picture's name, the example, and the tabs to show on the left and on the right.
-SHOTS = [("window", "clinic", "Mistake costs", "Search tree")]
+SHOTS = [("window", "clinic", "Mistakes", "Search tree")]
 
 
 def settle(window: MainWindow) -> None:

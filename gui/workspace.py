@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QLineEdit, QScrollArea, QSplitter, QTabWidget
+from PySide6.QtWidgets import QLineEdit, QSplitter, QTabWidget
 
 from engine.table.study import Study
 from gui.document import Document
@@ -11,9 +11,8 @@ from gui.editor.columns import ColumnsPanel
 from gui.editor.roles import RolesBar
 from gui.file_commands import FileCommands
 from gui.jobs import Jobs
-from gui.panels.losses import LossesPanel
+from gui.panels.inputs import InputTabs
 from gui.panels.method import MethodPanel
-from gui.panels.prices import PricesPanel
 from gui.results.pane import ResultPane
 from gui.runs import Runs
 from gui.widgets import column, holder
@@ -26,20 +25,12 @@ class Workspace(QSplitter):
         self.runs = runs = Runs(document, jobs)
         self.files = files = FileCommands(self, document, runs, jobs, source)
         self.roles, self.cases, self.columns = RolesBar(document), CasesPanel(document), ColumnsPanel(document)
-        self.prices = PricesPanel(document, files.read_prices)
-        self.losses = LossesPanel(document, files.read_losses, files.save_picture)
-        self.method = MethodPanel(document, runs.run_or_stop)
-        self.results = ResultPane(document, runs, files.export, files.save_picture)
-        losses_page = QScrollArea(widgetResizable=True)
-        losses_page.setWidget(holder(column(self.losses), "page"))
         self.tabs = QTabWidget()
-        for page, title in (
-            (self.cases, "Table"),
-            (self.columns, "Columns"),
-            (self.prices, "Test prices"),
-            (losses_page, "Mistake costs"),
-        ):
-            self.tabs.addTab(page, title)
+        self.tabs.addTab(self.cases, "Table")
+        self.tabs.addTab(self.columns, "Columns")
+        self.inputs = InputTabs(self.tabs, document, jobs, files)
+        self.method = MethodPanel(document, runs.run_or_stop, self.inputs.show_first)
+        self.results = ResultPane(document, runs, files.export, files.save_picture)
         data = holder(column(self.roles, self.tabs, margin=1, spacing=0, grow=self.tabs), "card")
         self.addWidget(holder(column(data, holder(column(self.method), "card"), grow=data)))
         self.addWidget(holder(column(self.results), "card"))

@@ -103,10 +103,56 @@ def breast_cancer() -> tuple[pd.DataFrame, Prices]:
     return data.data.assign(diagnosis=data.target_names[data.target]), prices
 
 
+def seedlings() -> tuple[pd.DataFrame, Prices]:
+    rows = """
+        sun daily loam clay yes
+        sun weekly loam plastic yes
+        sun weekly sand clay no
+        sun daily sand plastic yes
+        shade daily loam clay yes
+        shade daily sand clay no
+        shade weekly sand plastic no
+        shade weekly loam clay no
+        shade weekly loam clay yes
+        shade daily sand plastic no
+    """
+    return pd.DataFrame(
+        [row.split() for row in rows.strip().splitlines()], columns=["Light", "Water", "Soil", "Pot", "Thrives"]
+    ), {}
+
+
+def digits() -> tuple[pd.DataFrame, Prices]:
+    segments = ["Top", "Upper right", "Lower right", "Bottom", "Lower left", "Upper left", "Middle"]
+    lit = ["abcdef", "bc", "abdeg", "abcdg", "bcfg", "acdfg", "cdefg", "abc", "abcdefg", "abcfg"]
+    table = pd.DataFrame(
+        [["on" if segment in digit else "off" for segment in "abcdefg"] for digit in lit], columns=segments
+    )
+    return table.assign(Digit=range(10)), {}
+
+
+def suppliers() -> tuple[pd.DataFrame, Prices]:
+    count, random = 60, np.random.default_rng(5)
+    price, days, defects = random.integers(80, 121, count), random.integers(2, 21, count), random.integers(0, 13, count)
+    support = random.integers(0, 3, count)
+    merit = (100 - price) / 12 + (6 - defects) / 3.5 + (support - 1) * 0.9 + random.normal(0, 0.6, count)
+    columns = {
+        "Supplier ID": [f"S{number:02}" for number in range(1, count + 1)],
+        "Price index": price,
+        "Days to deliver": days,
+        "Defects per 1000": defects,
+        "Support": np.array(["poor", "fair", "good"])[support],
+        "Years trading": random.integers(1, 40, count),
+        "Certified": np.where(defects + random.integers(0, 6, count) < 9, "yes", "no"),
+        "Rating": np.array(["avoid", "acceptable", "preferred"])[np.digitize(merit, [-0.8, 0.8])],
+    }
+    return pd.DataFrame(columns), {}
+
+
 if __name__ == "__main__":
-    for make in (pumps, clinic, tic_tac_toe, wine, breast_cancer):
+    for make in (pumps, clinic, tic_tac_toe, wine, breast_cancer, seedlings, digits, suppliers):
         name, (table, prices) = make.__name__.replace("_", "-"), make()
         header = ("attribute", "cost", "group", "group_cost")
         priced = pd.DataFrame([dict(zip(header, (c, *prices[c]), strict=False)) for c in table if c in prices])
         for frame, file in ((table, f"{name}.csv"), (priced, f"{name}-prices.csv")):
-            frame.to_csv(FOLDER / file, index=False, float_format="%.10g", lineterminator="\n")
+            if len(frame):
+                frame.to_csv(FOLDER / file, index=False, float_format="%.10g", lineterminator="\n")

@@ -14,7 +14,10 @@ class Example:
     title: str
     summary: str
     credit: str
+    file: str = ""  # where it shares another example's table
     method: str = "min-cost"
+    orders: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    lower_is_better: Sequence[str] = ()
     options: Mapping[str, str] = field(default_factory=dict)
     model: str = "matrix"
     target: str = ""
@@ -23,7 +26,7 @@ class Example:
 
     @property
     def table(self) -> Path:
-        return FOLDER / "examples" / f"{self.id}.csv"
+        return FOLDER / "examples" / f"{self.file or self.id}.csv"
 
     @property
     def prices(self) -> Path:

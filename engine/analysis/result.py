@@ -6,14 +6,18 @@ from functools import cache
 import numpy as np
 
 from engine.analysis.held_out import HeldOut, cross_validate
+from engine.contracts.errors import InputError, Stopped
 from engine.contracts.job import Job
 from engine.contracts.options import Settings, settle
 from engine.methods.catalogue import find_method
 from engine.methods.method import Answer, Guarantee, Method, Solver
+from engine.methods.min_cost import CostAnswer
+from engine.methods.ordered import RowsAnswer
+from engine.table import edits
 from engine.table.coding import Outcome, Rows, outcome_of
 from engine.table.roles import new_table
 from engine.table.study import Study
-from engine.table.table import Column
+from engine.table.table import Column, Role
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +39,24 @@ class Result:
         """Of the rows used."""
         return self.study.table.row_ids[self.outcome.rows]
 
+    @property
+    def awaits_held_out(self) -> bool:
+        return self.held_out is None and isinstance(self.answer, CostAnswer)
+
+    def reduced_study(self) -> Study:
+        """The chosen attributes with the labels and the outcome; or, from a method that picks rows, the rows kept."""
+        table = self.study.table
+        if isinstance(self.answer, RowsAnswer):
+            removed = np.setdiff1d(np.arange(len(table)), self.answer.rows[self.answer.kept])
+            table = edits.remove_rows(table, removed) if len(removed) else table
+        else:
+            chosen = {column.id for column in self.chosen}
+            table = replace(
+                table,
+                columns=tuple(c for c in table.columns if c.id in chosen or c.role in (Role.LABEL, Role.DECISION)),
+            )
+        return replace(self.study, name=f"{self.study.name}, reduced", table=table)
+
     def without_search(self) -> "Result":
         return replace(self, unfinished=None)
 
@@ -47,7 +69,13 @@ def solve(study: Study, job: Job) -> Result:
     job.progress("Preparing the table")
     solver = method.prepare(study, outcome, settings, job)
     job.progress("Searching")
-    answer = solver(job.within(settings["time_limit"]))
+    try:
+        answer = solver(job.within(settings["time_limit"]))
+    except Stopped:
+        job.check()
+        raise InputError(
+            "The time limit (time_limit) ran out before there was anything to show. Raise it, or set 0."
+        ) from None
     return Result(study, method, settings, outcome, answer, _unfinished(solver, answer))
 
 
@@ -62,7 +90,7 @@ def go_on(result: Result, job: Job) -> Result:
 
 
 def with_held_out(result: Result, job: Job) -> Result:
-    if result.held_out:
+    if not result.awaits_held_out:
         return result
     method = result.method.same_answer_as or result.method
     return replace(result, held_out=cross_validate(result.study, result.outcome, method, result.settings, job))
@@ -75,5 +103,5 @@ def _unfinished(solver: Solver, answer: Answer) -> Solver | None:
 @cache
 def warm_up(method: Method) -> None:
     """Compiles or loads a method's kernels on a tiny table, so that neither counts against the time limit."""
-    table = new_table(["a", "b", "class"], list(np.array([[0.0, 0, 1, 1], [0, 1, 0, 1], [0, 1, 1, 0]])))
+    table = new_table(["a", "b", "class"], list(np.array([[0.0, 0, 1, 1], [0, 3, 1, 2], [0, 1, 1, 0]])))
     method.prepare(Study("", table), outcome_of(table), settle(method.options, {}), Job())(Job())

@@ -1,6 +1,5 @@
 """The commands: methods, run and measure."""
 
-import csv
 import io
 import json
 import signal
@@ -9,15 +8,16 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
-from engine.analysis.checking import MEASURES, places_of
 from engine.analysis.result import solve, with_held_out
 from engine.cli.arguments import parser
 from engine.cli.inputs import options_from, study_from
 from engine.contracts.errors import InputError, Stopped
 from engine.contracts.job import Job
-from engine.contracts.options import settle
+from engine.contracts.options import Names, settle
+from engine.contracts.wording import score
 from engine.files.saving import protect_source
 from engine.methods.catalogue import METHODS, find_method
+from engine.methods.checking import ALSO_KNOWN_AS, MEASURES, check
 from engine.reports.report import report_of
 from engine.reports.text import report_text
 from engine.table.coding import FixableError, outcome_of
@@ -77,7 +77,7 @@ def _run(arguments: Namespace, job: Job) -> str:
         return report_text(report_of(result))
     answer = result.answer
     facts = {
-        "attributes": [column.name for column in result.chosen],
+        "attributes": answer.names(result.study),
         "value": answer.value,
         "guarantee": answer.guarantee,
         "rows": len(result.outcome.rows),
@@ -89,20 +89,15 @@ def _run(arguments: Namespace, job: Job) -> str:
 
 
 def _measure(arguments: Namespace, job: Job) -> str:
-    if arguments.measure not in MEASURES:
-        raise InputError(f"There is no measure “{arguments.measure}”. The measures are {', '.join(MEASURES)}.")
-    measure, study = MEASURES[arguments.measure], study_from(arguments, job)
-    settings = settle(measure.options, {**study.options, **options_from(arguments, measure.options)})
-    subset = places_of(study.table, next(csv.reader([arguments.attributes], skipinitialspace=True)))
-    check = measure.check(study, subset, settings, job)
+    measure = ALSO_KNOWN_AS.get(arguments.measure, arguments.measure)
+    if measure not in MEASURES:
+        raise InputError(f"There is no measure “{measure}”. The measures are {', '.join(MEASURES)}.")
+    study, names = study_from(arguments, job), Names.names(arguments.attributes)
+    settings = settle(MEASURES[measure], {**study.options, **options_from(arguments, MEASURES[measure])})
+    outcome = outcome_of(study.table)
+    found = check(measure, study, outcome, names, settings, job)
     if not arguments.json:
-        return check.sentence
-    names = [study.table.conditions[place].name for place in subset]
-    return json.dumps(
-        {
-            "attributes": names,
-            "value": check.value,
-            "rows": len(outcome_of(study.table).rows),
-            "verdict": check.sentence,
-        }
-    )
+        figures = f"{score(found.value)}, against {score(found.with_all)} with all attributes"
+        return f"{found.reading.name}: {figures}. {found.verdict}."
+    facts = {"attributes": names, "value": found.value, "guarantee": found.guarantee, "rows": len(outcome.rows)}
+    return json.dumps(facts | {"with_all": found.with_all, "verdict": found.verdict})

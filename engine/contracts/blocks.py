@@ -18,6 +18,7 @@ class Style(Enum):
     COUNT = auto()
     AMOUNT = auto()
     SHARE = auto()
+    SCORE = auto()  # a measure's value, to four figures or more
 
 
 @dataclass(frozen=True)
@@ -79,12 +80,15 @@ class Chart:
 
 @dataclass(frozen=True)
 class Bars(Chart):
-    """One horizontal bar for each row, with the fields stacked."""
+    """Horizontal bars for each row, with the fields stacked or side by side."""
+
+    stacked: bool = True
 
 
 @dataclass(frozen=True)
 class Lines(Chart):
     steps: bool = False
+    points: bool = False  # the first field counts something, and each row is marked
     marks: Sequence[tuple[float, str]] = ()  # labelled places along the first field
 
 

@@ -1,5 +1,7 @@
 """A method's options, declared once for the form, the command line and the workbook."""
 
+import csv
+import io
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
@@ -30,7 +32,7 @@ class Option(ABC):
 
     def parse(self, given: Value) -> Value:
         try:
-            return self._read(self.spell(given).strip().lower())
+            return self._read(self.spell(given).strip())
         except (ValueError, KeyError):
             raise InputError(f"{self.label} ({self.key}) must be {self.expected}, not “{given}”.") from None
 
@@ -53,9 +55,9 @@ class Choice(Option):
         return "one of " + ", ".join(self.labels)
 
     def _read(self, text: str) -> Value:
-        if text not in self.labels:
+        if text.lower() not in self.labels:
             raise KeyError(text)
-        return text
+        return text.lower()
 
     def describe(self, value: Value) -> str:
         return self.labels[str(value)]
@@ -68,7 +70,7 @@ class Switch(Option):
         return "true or false"
 
     def _read(self, text: str) -> Value:
-        return {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}[text]
+        return {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}[text.lower()]
 
     def describe(self, value: Value) -> str:
         return "Yes" if value else "No"
@@ -102,6 +104,36 @@ class Number(Option):
 
     def describe(self, value: Value) -> str:
         return self.when_blank if value is None else self.spell(value)
+
+
+@dataclass(frozen=True)
+class Names(Option):
+    """Some of the table's attributes."""
+
+    when_blank: str = ""
+
+    @property
+    def expected(self) -> str:
+        return "names with commas between them"
+
+    def _read(self, text: str) -> Value:
+        return text or None
+
+    def describe(self, value: Value) -> str:
+        return ", ".join(self.names(value)) or self.when_blank
+
+    @staticmethod
+    def names(value: Value) -> list[str]:
+        """A name that holds a comma is quoted."""
+        return [
+            name for row in csv.reader(str(value or "").splitlines(), skipinitialspace=True) for name in row if name
+        ]
+
+    @staticmethod
+    def joined(names: Iterable[str]) -> str:
+        text = io.StringIO()
+        csv.writer(text, lineterminator="").writerow(names)
+        return text.getvalue()
 
 
 def settle(options: Iterable[Option], given: Mapping[str, Value]) -> Settings:

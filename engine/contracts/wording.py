@@ -26,3 +26,10 @@ def listed(names: Sequence[str], most: int = 12) -> str:
 def class_words(name: str) -> str:
     """A class called 4 reads as “class 4”, since a bare number would pass for an amount."""
     return f"class {name}" if name.lstrip("-").replace(".", "", 1).isdigit() else name
+
+
+def score(number: float) -> str:
+    """A measure's value: whole if it is, else to four decimals or four figures."""
+    if number == round(number):
+        return f"{round(number):,}"
+    return f"{number:,.4f}" if abs(number) >= 0.01 else f"{number:.4g}"

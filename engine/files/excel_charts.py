@@ -30,7 +30,9 @@ def chart_data(chart: Chart) -> Grid:
 def excel_chart(chart: Chart, sheet: Any, header_row: int, rows: int) -> Any:
     """The chart's data stands on `sheet`, from its first column."""
     native: Any = (
-        BarChart(barDir="bar", grouping="stacked", overlap=100, gapWidth=60)
+        BarChart(
+            barDir="bar", grouping="stacked" if chart.stacked else "clustered", overlap=100 * chart.stacked, gapWidth=60
+        )
         if isinstance(chart, Bars)
         else ScatterChart()
     )
@@ -46,7 +48,11 @@ def excel_chart(chart: Chart, sheet: Any, header_row: int, rows: int) -> Any:
         else:
             series = Series(values, against, title_from_data=True)
             series.graphicalProperties = GraphicalProperties(ln=LineProperties(solidFill=colour, w=25_400))
-            series.marker.symbol, series.smooth = "none", False
+            series.marker.symbol, series.smooth = (
+                "circle" if place == 1 and getattr(chart, "points", False) else "none",
+                False,
+            )
+            series.marker.graphicalProperties = GraphicalProperties(solidFill=colour)
         native.series.append(series)
     if isinstance(chart, Bars):
         native.set_categories(against)

@@ -30,6 +30,7 @@ WARNING = Font(name="Calibri", size=11, color="8A5200")
 _HEADER = Font(name="Calibri", size=11, bold=True, color="FFFFFF")
 _HEADER_FILL = PatternFill("solid", fgColor="2F4B6E")
 _RULE = Border(bottom=Side("thin", color="D9DEE5"))
+_SCORES = "[=0]0;[<0.001]0.000E+00;#,##0.0000"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 ROWS_RULED = 2_000  # beyond this a grid's cells go unstyled, which is several times faster
 
@@ -53,7 +54,9 @@ def column_widths(grid: Grid) -> list[float]:
 
 def _number_format(field: Field) -> str:
     amounts = "#,##0." + "0" * places(field)
-    return {Style.PLAIN: "General", Style.COUNT: "#,##0", Style.AMOUNT: amounts, Style.SHARE: "0.0%"}[field.style]
+    return {Style.COUNT: "#,##0", Style.AMOUNT: amounts, Style.SHARE: "0.0%", Style.SCORE: _SCORES}.get(
+        field.style, "General"
+    )
 
 
 class SheetWriter:

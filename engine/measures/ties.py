@@ -21,5 +21,6 @@ def first_lowest(scores: NDArray[np.float64]) -> int:
 
 def ranking(scores: NDArray[np.float64]) -> list[int]:
     """From the lowest up; tied scores keep their order."""
-    left = list(range(len(scores)))
-    return [left.pop(first_lowest(scores[left])) for _ in scores]
+    order = np.argsort(scores)
+    apart = np.diff(scores[order], prepend=scores[order][:1]) > TOLERANCE * np.maximum(1, np.abs(scores[order]))
+    return [int(place) for place in order[np.lexsort((order, apart.cumsum()))]]

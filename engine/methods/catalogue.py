@@ -1,10 +1,21 @@
 """Every method. The first for each question is the recommended one."""
 
 from engine.contracts.errors import InputError
-from engine.methods import min_cost
+from engine.methods import boundary, checking, measurements, min_cost, ordered, reducts
 from engine.methods.method import Method
 
-METHODS = {method.id: method for method in (min_cost.MIN_COST, min_cost.BACKTRACKING, min_cost.HEURISTIC)}
+_FAMILIES = (
+    min_cost.METHODS,
+    boundary.METHODS,
+    reducts.METHODS,
+    measurements.METHODS,
+    ordered.METHODS,
+    [checking.METHOD],
+)
+METHODS = {method.id: method for family in _FAMILIES for method in family}
+RECOMMENDED = {
+    method.question: next(m for m in METHODS.values() if m.question == method.question) for method in METHODS.values()
+}
 
 
 def find_method(method_id: str) -> Method:

@@ -10,7 +10,7 @@ from engine.contracts.job import Job
 from engine.contracts.options import Choice, Number, Settings, Switch
 from engine.contracts.tree import SearchTree
 from engine.measures.total_cost import CostProblem
-from engine.methods.method import TIME_LIMIT, Answer, Guarantee, Method, Solver
+from engine.methods.method import TIME_LIMIT, Answer, Guarantee, Input, Method, Solver
 from engine.search.best import Moment, Scored
 from engine.search.exact import ExactSearch
 from engine.search.weighted import WeightedSearch
@@ -50,10 +50,12 @@ IMPROVE = Switch(
     "improve", "Polish the answer", "End with the best add, drop or swap for as long as the total falls.", True
 )
 OPTIONS = (BUDGET, TIME_LIMIT, ESTIMATE, DISCRETISE, BINS)
+INPUTS = (Input.PRICES, Input.LOSSES, Input.INTERVALS)
 
 
 @dataclass(frozen=True, eq=False)
 class CostAnswer(Answer):
+    value: float
     problem: CostProblem
     history: Sequence[Moment]
 
@@ -140,6 +142,7 @@ MIN_COST = Method(
     CITATION,
     OPTIONS,
     partial(_exact, bounded=True),
+    INPUTS,
 )
 BACKTRACKING = Method(
     "min-cost-backtracking",
@@ -149,6 +152,7 @@ BACKTRACKING = Method(
     CITATION,
     OPTIONS,
     partial(_exact, bounded=False),
+    INPUTS,
     same_answer_as=MIN_COST,
 )
 HEURISTIC = Method(
@@ -159,4 +163,6 @@ HEURISTIC = Method(
     CITATION,
     (*OPTIONS, DELTA, IMPROVE),
     _weighted,
+    INPUTS,
 )
+METHODS = (MIN_COST, BACKTRACKING, HEURISTIC)

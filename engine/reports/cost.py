@@ -11,15 +11,15 @@ from engine.contracts.wording import amount, counted, listed
 from engine.methods.method import Guarantee
 from engine.methods.min_cost import CostAnswer, ExactAnswer, HeuristicAnswer
 from engine.reports import inputs
+from engine.reports.draft import Draft
 from engine.reports.regions import regions
-from engine.table.cells import MISSING, is_missing
+from engine.table.cells import MISSING
 from engine.table.losses import MODEL_NAMES, REJECT_ROW, LossTable
 
 MOST_MOMENTS = 300
 
 
-def describe(result: Result, answer: CostAnswer) -> tuple[tuple[str, str], list[Block], list[Section]]:
-    """The opening sentence, the summary, and the evidence."""
+def describe(result: Result, answer: CostAnswer) -> Draft:
     problem = answer.problem
     every = range(len(problem.table.codes))
     # With no tests there is one fixed action and nothing to memorise, so that baseline is always fitted.
@@ -40,7 +40,7 @@ def describe(result: Result, answer: CostAnswer) -> tuple[tuple[str, str], list[
         Section("Tests", [_tests(answer), *inputs.cuts(problem.table)]),
         Section("Progress", list(_progress(answer))),
     ]
-    return _sentence(result, answer, nothing, totals[2]), summary, evidence
+    return Draft(*_sentence(result, answer, nothing, totals[2]), summary, evidence, [_losses(problem.losses)])
 
 
 def _sentence(result: Result, answer: CostAnswer, nothing: float, everything: float) -> tuple[str, str]:
@@ -89,12 +89,7 @@ def _notes(result: Result, answer: CostAnswer, nothing: float) -> Iterator[Note]
         yield Note(
             f"{where}, these tests do no better than testing nothing and giving every case the same action.", True
         )
-    unpriced = [c.name for c in result.study.table.conditions if is_missing(c.price.own)]
-    if unpriced:
-        which = "every test" if len(unpriced) == len(problem.table.codes) else listed(unpriced, most=5)
-        yield Note(
-            f"A placeholder price of 1 stands for {which}. Enter your own prices to get an answer in money.", True
-        )
+    yield from inputs.placeholder_prices(result)
     if problem.losses.has_placeholders:
         how = (
             "a mistake costs 100" if problem.majority else "a mistake costs 100 on average, and more on a rare outcome"
@@ -163,8 +158,8 @@ def _progress(answer: CostAnswer) -> Iterator[Block]:
         )
 
 
-def loss_grids(losses: LossTable) -> list[Grid]:
+def _losses(losses: LossTable) -> Grid:
     by_state = [
         Field(f"When it is {state}", losses.values[:, s], Style.AMOUNT) for s, state in enumerate(losses.states)
     ]
-    return [Grid("Mistake costs", [Field("Action", losses.actions), *by_state], f"Model: {MODEL_NAMES[losses.model]}")]
+    return Grid("Mistake costs", [Field("Action", losses.actions), *by_state], f"Model: {MODEL_NAMES[losses.model]}")

@@ -6,7 +6,7 @@ from engine import __version__
 from engine.analysis.result import Result
 from engine.contracts.blocks import Field, Grid, Note, Style
 from engine.contracts.wording import counted, listed
-from engine.table.cells import spell
+from engine.table.cells import is_missing, spell
 from engine.table.coding import CodedTable, spell_cut
 from engine.table.table import Column, Kind, Role
 
@@ -14,6 +14,15 @@ from engine.table.table import Column, Kind, Role
 def notes(result: Result) -> Iterator[Note]:
     if left_out := len(result.study.table) - len(result.outcome.rows):
         yield Note(f"Left out for having no outcome: {counted(left_out, 'row')}.")
+
+
+def placeholder_prices(result: Result) -> Iterator[Note]:
+    tests = result.study.table.conditions
+    if unpriced := [column.name for column in tests if is_missing(column.price.own)]:
+        which = "every test" if len(unpriced) == len(tests) else listed(unpriced, most=5)
+        yield Note(
+            f"A placeholder price of 1 stands for {which}. Enter your own prices to get an answer in money.", True
+        )
 
 
 def stray_words(coded: CodedTable) -> Iterator[Note]:
@@ -60,10 +69,9 @@ def settings(result: Result) -> Grid:
 
 
 def reduced_table(result: Result) -> Grid:
-    """Every row, with its labels, the chosen attributes and the outcome, as they were given."""
-    chosen = {column.id for column in result.chosen}
-    kept = [c for c in result.study.table.columns if c.id in chosen or c.role in (Role.LABEL, Role.DECISION)]
-    return Grid("Reduced table", [Field(column.name, column.cells.array) for column in kept], is_table=True)
+    """With the values as they were given."""
+    columns = result.reduced_study().table.columns
+    return Grid("Reduced table", [Field(column.name, column.cells.array) for column in columns], is_table=True)
 
 
 def column_summary(column: Column) -> str:

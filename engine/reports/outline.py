@@ -3,7 +3,7 @@
 import numpy as np
 
 from engine.contracts.blocks import Field, Grid, Style
-from engine.contracts.tree import SearchTree
+from engine.contracts.tree import SearchTree, TreeKind
 
 
 def outline(tree: SearchTree) -> Grid:
@@ -17,19 +17,28 @@ def outline(tree: SearchTree) -> Grid:
         waiting += reversed(children[order[-1]])
     nodes, on_path = tree.nodes[order], set(tree.path(tree.best))
     fields = [
-        Field("Test added", [tree.label(node) for node in order]),
+        Field("Added", [tree.label(node) for node in order]),
         Field("Fate", [tree.fate_name(fate) for fate in nodes["fate"].tolist()]),
         Field("On the best path", ["Yes" if node in on_path else "" for node in order]),
         Field("Depth", nodes["depth"], Style.COUNT),
-        Field("Test cost", nodes["test_cost"], Style.AMOUNT),
-        Field("Total cost", nodes["total"], Style.AMOUNT),
-        Field("Lower bound", nodes["bound"], Style.AMOUNT),
-        Field("Best until then", nodes["to_beat"], Style.AMOUNT),
     ]
-    if tree.omission:
+    style = (
+        Style.SCORE if tree.kind is TreeKind.STEPS else Style.COUNT if tree.kind is TreeKind.SHORTEST else Style.AMOUNT
+    )
+    bounds = {"bound": "Lower bound", "to_beat": "Best until then"}
+    figures = {
+        TreeKind.TOTAL_COST: {"test_cost": "Test cost", "total": "Total cost", **bounds},
+        TreeKind.CHEAPEST: {"test_cost": "Price", **bounds},
+        TreeKind.SHORTEST: {"test_cost": "Size", **bounds},
+        TreeKind.STEPS: {"total": tree.measure},
+    }[tree.kind]
+    fields += [Field(name, np.where(np.isinf(nodes[key]), np.nan, nodes[key]), style) for key, name in figures.items()]
+    if nodes["unrecorded"].any():
         fields.append(
             Field("Unrecorded below", np.where(nodes["unrecorded"], nodes["unrecorded"], np.nan), Style.COUNT)
         )
     return Grid(
-        tree.title, fields, f"Each line is the set above it, one indent out, plus one test. {tree.omission}".strip()
+        tree.title,
+        fields,
+        f"Each line is the set above it, one indent out, plus one attribute. {tree.omission}".strip(),
     )

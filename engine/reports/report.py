@@ -3,26 +3,67 @@
 from engine.analysis.result import Result
 from engine.contracts.blocks import Report, Section
 from engine.contracts.wording import amount, counted
+from engine.measures.boundary import BoundaryGauge
+from engine.measures.fuzzy import FuzzyGauge
+from engine.measures.ordered import DominanceQuality, PreferenceEntropy
+from engine.methods.checking import CheckedSubset
+from engine.methods.greedy import GreedyAnswer
 from engine.methods.min_cost import CostAnswer
-from engine.reports import cost, inputs
+from engine.methods.ordered import RowsAnswer
+from engine.methods.reducts import AllReducts, BestReduct
+from engine.reports import approximations, checked, cost, fuzzy, greedy, inputs, ordered, reducts
+from engine.reports.draft import Draft
 
 
 def report_of(result: Result) -> Report:
-    answer = result.answer
-    assert isinstance(answer, CostAnswer)
-    sentence, summary, evidence = cost.describe(result, answer)
+    draft = _draft(result)
     return Report(
         f"{result.study.name}: {result.method.question}",
-        *sentence,
+        draft.lead,
+        draft.rest,
         [
-            Section("Summary", [*summary, *inputs.notes(result)]),
-            *evidence,
+            Section("Summary", [*draft.summary, *inputs.notes(result)]),
+            *(section for section in draft.evidence if section.blocks),
             Section("Reduced table", [inputs.reduced_table(result)]),
-            Section("Settings", [inputs.settings(result), *cost.loss_grids(answer.problem.losses)]),
+            Section("Settings", [inputs.settings(result), *draft.settings]),
         ],
     )
 
 
+def _draft(result: Result) -> Draft:
+    match answer := result.answer:
+        case CostAnswer():
+            return cost.describe(result, answer)
+        case AllReducts():
+            return reducts.describe_all(result, answer)
+        case BestReduct():
+            return reducts.describe_best(result, answer)
+        case RowsAnswer():
+            return ordered.describe_rows(result, answer)
+        case CheckedSubset():
+            return checked.describe(result, answer)
+    assert isinstance(answer, GreedyAnswer)
+    draft = greedy.describe(result, answer)
+    match gauge := answer.gauge:
+        case BoundaryGauge():
+            added = [step.attribute for step in answer.working.additions]
+            approximations.add_blocks(draft, result, gauge.table, answer.working.subset, added)
+        case FuzzyGauge():
+            fuzzy.add_terms(draft, result, gauge, answer.working.subset)
+        case PreferenceEntropy() | DominanceQuality():
+            ordered.add_clashes(draft, result, answer, gauge.conflicts)
+    return draft
+
+
 def headline(result: Result) -> str:
     """Enough to tell one run from another in a list."""
-    return f"{counted(len(result.chosen), 'test')}, {amount(result.answer.value)} a case ({result.method.title})"
+    match answer := result.answer:
+        case CostAnswer():
+            gist = f"{counted(len(answer.subset), 'test')}, {amount(answer.value)} a case"
+        case RowsAnswer():
+            gist = f"{counted(int(answer.kept.sum()), 'row')} kept"
+        case AllReducts():
+            gist = counted(answer.count, "reduct")
+        case _:
+            gist = counted(len(answer.names(result.study)), "attribute")
+    return f"{gist} ({result.method.title})"

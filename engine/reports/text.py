@@ -4,10 +4,12 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.contracts.blocks import Field, Grid, Note, Report, Style
-from engine.contracts.wording import decimals
+from engine.contracts.wording import decimals, score
 from engine.table.cells import is_missing, spell
+from engine.table.table import Cells
 
 MOST_ROWS_PRINTED = 20
 
@@ -23,7 +25,18 @@ def places(field: Field) -> int:
 def cell_text(value: Any, style: Style, decimal_places: int) -> str:
     if style is Style.PLAIN or is_missing(value):
         return spell(value)
+    if style is Style.SCORE:
+        return score(value)
     return f"{value:.1%}" if style is Style.SHARE else f"{value:,.{decimal_places}f}"
+
+
+def sort_order(field: Field, rising: bool) -> NDArray[np.int64]:
+    """Numbers by size, then words by the alphabet; empty cells last either way."""
+    codes, values = Cells(np.asarray(field.values, object if field.style is Style.PLAIN else float)).coded
+    words = sorted((value.casefold(), place) for place, value in enumerate(values) if isinstance(value, str))
+    ranks = np.arange(len(values) + 1)
+    ranks[[place for _, place in words]] = np.arange(len(values) - len(words), len(values))
+    return np.lexsort((ranks[codes] * (1 if rising else -1), codes < 0))
 
 
 def report_text(report: Report) -> str:

@@ -16,7 +16,8 @@ from engine.measures.scorer import ROWS_PER_SLICE, Scorer
 from engine.measures.total_cost import CostProblem, TotalCost
 from engine.search.best import Incumbent, Scored
 from engine.search.local import descend, eliminate
-from engine.search.record import mark_improved, new_record, with_best_path
+from engine.search.pricing import new_till
+from engine.search.record import fate_counts, mark_improved, new_record, with_best_path
 from engine.search.walk import FRAME, Walk, advance
 
 
@@ -42,13 +43,12 @@ class ExactSearch:
         depths = 2 + (min(len(order), len(self._cost.cases.weights)) if self._bounded else len(order))
         frames = np.zeros(depths, FRAME)
         frames[0] = (-1, -1, not self._bounded, 0, tests, tests)
-        uses = np.bincount(tariff.group[list(self._required)], minlength=len(tariff.shared))
         self._levels = scorer.levels
         self._floors = new_floors(scorer.levels, self._order[::-1])
+        till, bounds = new_till(tariff, self._order, self._required), np.empty((depths, len(order)))
         self._walk = Walk(
-            order, tariff.own[order], tariff.group[order], tariff.shared, uses, self._problem.spending_limit,
-            scorer.rows, len(self._required), self._bounded, frames, np.empty((depths, len(order))),
-        )  # fmt: skip
+            order, till, self._problem.spending_limit, scorer.rows, len(self._required), self._bounded, frames, bounds
+        )
         self._record = new_record(depths, tests, total)
         self._depth = 0
         self._allowance = 1000  # slices start small, so that even a quick search shows its bound rising
@@ -113,9 +113,9 @@ class ExactSearch:
     def tree(self) -> SearchTree:
         chosen, names = set(self.incumbent.best.subset), self._problem.table.names
         nodes = with_best_path(self._record, [a for a in self._order if a in chosen], self._costs)
-        counts = self._record.fates.tolist()
-        was = Fate.IMPROVED if self._last_improver is self.incumbent.best else Fate.EXPANDED
-        counts[was], counts[Fate.BEST] = max(0, counts[was] - 1), 1
+        counts = fate_counts(
+            self._record, Fate.IMPROVED if self._last_improver is self.incumbent.best else Fate.EXPANDED
+        )
         required = [names[a] for a in self._required]
         return SearchTree(nodes, names, required, counts, self._problem.budget, self._depth < 0, self._first_guess)
 

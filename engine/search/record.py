@@ -66,6 +66,13 @@ def mark_improved(record: Record, node: int, depth: int) -> None:
         record.nodes["fate"][node] = Fate.IMPROVED
 
 
+def fate_counts(record: Record, best_was: Fate) -> list[int]:
+    """With the best set moved to a fate of its own."""
+    counts: list[int] = record.fates.tolist()
+    counts[best_was], counts[Fate.BEST] = max(0, counts[best_was] - 1), 1
+    return counts
+
+
 def with_best_path(
     record: Record, path: Sequence[int], costs: Callable[[Sequence[int]], tuple[float, float]]
 ) -> NDArray[np.void]:

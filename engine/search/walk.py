@@ -16,11 +16,11 @@ from engine.measures.floors import Floors, find_floors
 from engine.measures.rules import Floats
 from engine.measures.scorer import Levels, open_cases, split
 from engine.measures.ties import margin
+from engine.search.pricing import Till, may_win, price
 from engine.search.record import Record, write_node
 
 TAKEN = math.inf
 OVER_BUDGET = 1e300  # a bound that is tried last and never wins
-ROUNDING = 100  # margins by which a bound, summed in another order, may overshoot
 
 # One for each node on the way from the root to the current one.
 FRAME = np.dtype(
@@ -37,10 +37,7 @@ FRAME = np.dtype(
 
 class Walk(NamedTuple):
     order: Integers
-    own: Floats  # prices, by position
-    group: Integers
-    shared: Floats
-    group_uses: Integers
+    till: Till
     budget: float
     rows: int
     required: int  # how many attributes the root holds
@@ -50,17 +47,9 @@ class Walk(NamedTuple):
 
 
 @inline
-def _price(walk: Walk, position: int) -> float:
-    group = walk.group[position]
-    return float(walk.own[position] + (0.0 if walk.group_uses[group] else walk.shared[group]))
-
-
-@inline
 def _may_win(walk: Walk, bound: float, size: int, best: float, best_size: int) -> bool:
     """A tie can still win on size or columns, except in the unbounded walk, which cuts as its paper does."""
-    if walk.bounded and size <= best_size:
-        return bound <= best + ROUNDING * margin(best)
-    return bound < best - margin(best)
+    return may_win(bound, best, walk.bounded and size <= best_size)
 
 
 @routine
@@ -70,7 +59,7 @@ def _bound_children(levels: Levels, floors: Floors, walk: Walk, depth: int, best
     level, first, usable = walk.required + depth + 1, frame["position"] + 1, 0
     floor = max(frame["bound"] - frame["test_cost"], levels.settled[level] / walk.rows) if walk.bounded else 0.0
     for position in range(count - 1, first - 1, -1):
-        tests = frame["test_cost"] + _price(walk, position)
+        tests = frame["test_cost"] + price(walk.till, position)
         bounds[position] = OVER_BUDGET if tests > walk.budget else tests + floor
         if _may_win(walk, bounds[position], level, best, best_size):
             usable = count - position
@@ -80,7 +69,7 @@ def _bound_children(levels: Levels, floors: Floors, walk: Walk, depth: int, best
     work = open_cases(levels.stack, level)
     find_floors(levels, floors, level, usable)
     for position in range(count - usable, count):
-        tighter = frame["test_cost"] + _price(walk, position) + floors.by_count[count - position] / walk.rows
+        tighter = frame["test_cost"] + price(walk.till, position) + floors.by_count[count - position] / walk.rows
         bounds[position] = max(bounds[position], tighter)
     return int(work + count - first)
 
@@ -114,16 +103,16 @@ def advance(
         position = _next_child(walk, depth)
         if position == count:
             if depth:
-                walk.group_uses[walk.group[frame["position"]]] -= 1
+                walk.till.uses[walk.till.group[frame["position"]]] -= 1
             depth -= 1
             continue
         bound, attribute = walk.bounds[depth, position], walk.order[position]
-        tests = frame["test_cost"] + _price(walk, position)
+        tests = frame["test_cost"] + price(walk.till, position)
         walk.bounds[depth, position] = TAKEN
         work += 1
         if not _may_win(walk, bound, level, best, best_size):
             too_dear = bound == OVER_BUDGET or not _may_win(walk, tests, level, best, best_size)
-            fate = Fate.CUT_BY_TEST_COST.value if too_dear else Fate.CUT_BY_BOUND.value
+            fate = Fate.CUT_OUTRIGHT.value if too_dear else Fate.CUT_BY_BOUND.value
             write_node(
                 record, frame["node"], attribute, depth + 1, fate, tests, math.nan, tests if too_dear else bound, best
             )
@@ -145,7 +134,7 @@ def advance(
         )
         # An attribute that splits nothing here is a waste in every larger set too.
         child["next"] = count if walk.bounded and not splits else -1
-        walk.group_uses[walk.group[position]] += 1
+        walk.till.uses[walk.till.group[position]] += 1
         if total < best - margin(best) or (total <= best + margin(best) and level <= best_size):
             return depth, work, total
     return depth, work, math.inf

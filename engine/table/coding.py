@@ -133,14 +133,28 @@ class CodedTable:
         return _stack(self.codings, rows)
 
 
-def encode(table: Table, outcome: Outcome, settings: Settings, job: Job) -> CodedTable:
-    """Learns the cuts from the outcome's rows alone."""
+def attributes_of(table: Table) -> list[Column]:
     if not table.conditions:
         raise InputError("The table has no attributes: every column is the outcome, a label or ignored.")
+    return table.conditions
+
+
+def places_of(table: Table, names: Sequence[str]) -> list[int]:
+    """Where the named columns stand among the attributes."""
+    places = {column.id: place for place, column in enumerate(table.conditions)}
+    columns = [table.column(name) for name in names]
+    for column in columns:
+        if column.id not in places:
+            raise InputError(f"“{column.name}” is not an attribute: its role is {column.role}.")
+    return list(dict.fromkeys(places[column.id] for column in columns))
+
+
+def encode(table: Table, outcome: Outcome, settings: Settings, job: Job) -> CodedTable:
+    """Learns the cuts from the outcome's rows alone."""
     codings = []
-    for column in table.conditions:
+    for column in attributes_of(table):
         job.check()
-        codings.append(_learn(column, outcome, settings))
+        codings.append(learn_coding(column, outcome, settings))
     return CodedTable(codings, outcome, _stack(codings, outcome.rows))
 
 
@@ -151,7 +165,7 @@ def _stack(codings: Sequence[Coding], rows: Rows) -> Codes:
     return codes
 
 
-def _learn(column: Column, outcome: Outcome, settings: Settings) -> Coding:
+def learn_coding(column: Column, outcome: Outcome, settings: Settings) -> Coding:
     if column.cuts:
         return Coding(column, column.cuts, "your own")
     if column.kind is not Kind.NUMBERS or settings["discretise"] == "none" or len(column.cells.coded[1]) <= FEW_VALUES:

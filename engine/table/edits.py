@@ -113,11 +113,17 @@ def set_kind(table: Table, column: Column, kind: Kind) -> Table:
     return with_columns(table, [replace(column, chosen_kind=kind, cuts=column.cuts if kind is Kind.NUMBERS else ())])
 
 
+def read_marks(text: str, column: Column, decimal_mark: str = ".") -> list[float]:
+    """Places along a column, such as "40; 55.5"."""
+    marks = [as_number(parse(part, decimal_mark)) for part in text.replace(", ", ";").split(";") if part.strip()]
+    if np.isnan(marks).any():
+        raise InputError(f"For “{column.name}”, type numbers with semicolons between them, not “{text}”.")
+    return marks
+
+
 def set_cuts(table: Table, column: Column, text: str, decimal_mark: str = ".") -> Table:
-    """Reads cuts such as "40; 55.5". No text hands the choice back to the discretiser."""
-    cuts = [as_number(parse(part, decimal_mark)) for part in text.replace(", ", ";").split(";") if part.strip()]
-    if np.isnan(cuts).any():
-        raise InputError(f"The cuts for “{column.name}” must be numbers with semicolons between them, not “{text}”.")
+    """No text hands the choice back to the discretiser."""
+    cuts = read_marks(text, column, decimal_mark)
     if cuts and column.kind is not Kind.NUMBERS:
         raise InputError(f"“{column.name}” holds categories; only numbers can be cut into intervals.")
     return with_columns(table, [replace(column, cuts=tuple(sorted(set(cuts))))])

@@ -102,6 +102,13 @@ class Tariff:
         chosen = sorted(subset)
         return float(self.own[chosen].sum() + self.shared[sorted(set(self.group[chosen].tolist()))].sum())
 
+    def costs(self, members: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """Of many sets at once, one to a row."""
+        shared = sum(
+            cost * members[:, self.group == group].any(axis=1) for group, cost in enumerate(self.shared) if cost
+        )
+        return np.asarray(members @ self.own + shared)
+
     def extra(self, subset: Sequence[int]) -> NDArray[np.float64]:
         """What each other attribute would add to the subset's cost."""
         unpaid = self.shared.copy()

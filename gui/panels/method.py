@@ -5,16 +5,22 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from engine.contracts.errors import InputError
-from engine.contracts.options import Choice, Option, Switch, Value
-from engine.methods.catalogue import METHODS, find_method
-from engine.methods.method import Method
+from engine.contracts.options import Choice, Names, Option, Switch, Value
+from engine.methods.catalogue import METHODS, RECOMMENDED, find_method
+from engine.methods.method import Method, Misfit
+from engine.table.study import Study
 from gui.document import Document, Panel
-from gui.widgets import Chooser, button, column, holder, label, link, plain_tip, row, set_look
+from gui.panels.ticks import TickList
+from gui.widgets import Chooser, MessageBar, button, column, holder, label, link, plain_tip, row, set_look
 
 
 class MethodPanel(Panel):
-    def __init__(self, document: Document, run_or_stop: Callable[[], None]) -> None:
+    def __init__(self, document: Document, run_or_stop: Callable[[], None], show_inputs: Callable[[], None]) -> None:
         super().__init__(document)
+        self._show_inputs = show_inputs
+        self.question = Chooser("Question", lambda method: document.change("choose a question", method=method))
+        self.question.setProperty("look", "heading")
+        self.misfit = MessageBar()
         self.method = Chooser("Method", lambda method: document.change("choose a method", method=method))
         self.run = button("Run", run_or_stop, "primary", "F5 runs, and Esc stops")
         self.run.setMinimumWidth(96)
@@ -22,7 +28,8 @@ class MethodPanel(Panel):
         self.toggle.setCheckable(True)
         self.fields: dict[str, QWidget] = {}
         self.fault = label(look="fault", wrap=True)
-        self._question, self._summary = label(look="heading"), label(look="muted", wrap=True)
+        self._summary = label(look="muted", wrap=True)
+        self._ticks = QFormLayout()
         self._changed, self._citation = label(look="small", wrap=True), label(look="small", wrap=True)
         self._form = QFormLayout(verticalSpacing=4)
         self._options = holder(column(self._form, self._citation))
@@ -30,7 +37,16 @@ class MethodPanel(Panel):
         chooser = row(self.method, self.toggle, self.run, grow=self.method)
         self.setLayout(
             column(
-                self._question, chooser, self._summary, self._changed, self._options, self.fault, margin=10, spacing=4
+                self.question,
+                chooser,
+                self._summary,
+                self.misfit,
+                self._ticks,
+                self._changed,
+                self._options,
+                self.fault,
+                margin=10,
+                spacing=4,
             )
         )
         self._options.hide()
@@ -42,23 +58,37 @@ class MethodPanel(Panel):
     def refresh(self) -> None:
         study = self.document.study
         method = find_method(study.method)
-        self.method.offer(((m.id, m.title) for m in METHODS.values()), method.id)
+        self.question.offer(((m.id, question) for question, m in RECOMMENDED.items()), RECOMMENDED[method.question].id)
+        self.method.offer(((m.id, m.title) for m in METHODS.values() if m.question == method.question), method.id)
+        self._show_misfit(method.misfit(study))
         if method is not self._built_for:
             self._build(method)
         faults, changed = [], []
         for option in method.options:
             given, field, fault = study.options.get(option.key, option.default), self.fields[option.key], ""
             try:
-                if (value := option.parse(given)) != option.default:
+                if (value := option.parse(given)) != option.default and not isinstance(option, Names):
                     changed.append(f"{option.label}: {option.describe(value)}")
             except InputError as error:
                 faults.append(fault := str(error))
-            _show_value(field, option, given)
+            _show_value(field, option, given, study)
             set_look(field, "fault" if fault else "")
         self._changed.setText(" · ".join(changed))
         self.fault.setText("\n".join(faults))
         self.fault.setVisible(bool(faults))
         self._toggle()
+
+    def _show_misfit(self, misfit: Misfit | None) -> None:
+        if misfit is None:
+            self.misfit.hide()
+        elif fix := misfit.fix:
+            self.misfit.say(
+                misfit.reason,
+                "warning",
+                (misfit.offer, lambda: self.document.change("apply the fix", **vars(fix(self.document.study)))),
+            )
+        else:
+            self.misfit.say(misfit.reason, "warning", (misfit.offer, self._show_inputs))
 
     def _toggle(self) -> None:
         self._options.setVisible(self.toggle.isChecked())
@@ -66,24 +96,26 @@ class MethodPanel(Panel):
 
     def _build(self, method: Method) -> None:
         self._built_for = method
-        self._question.setText(method.question)
         self._summary.setText(method.summary)
         self._citation.setText(method.citation)
         for field in self.fields.values():
             field.blockSignals(True)  # one that loses focus as it goes must not record an edit
-        while self._form.rowCount():
-            self._form.removeRow(0)
+        for form in (self._form, self._ticks):
+            while form.rowCount():
+                form.removeRow(0)
         self.fields = {option.key: self._field(option) for option in method.options}
         for option in method.options:
             name, field = label(option.label), self.fields[option.key]
             for part in (name, field):
                 part.setToolTip(plain_tip(option.help))
             name.setBuddy(field)
-            self._form.addRow(name, field)
+            (self._ticks if isinstance(option, Names) else self._form).addRow(name, field)
 
     def _field(self, option: Option) -> QWidget:
         if isinstance(option, Choice):
             return Chooser(option.label, lambda value: self._set(option, value))
+        if isinstance(option, Names):
+            return TickList(option.label, lambda names: self._set(option, Names.joined(names)))
         if isinstance(option, Switch):
             box = QCheckBox()
             box.clicked.connect(lambda checked: self._set(option, checked))
@@ -98,8 +130,10 @@ class MethodPanel(Panel):
             self.document.change(f"set {option.label.lower()}", options={**options, option.key: value})
 
 
-def _show_value(field: QWidget, option: Option, value: Value) -> None:
-    if isinstance(field, Chooser) and isinstance(option, Choice):
+def _show_value(field: QWidget, option: Option, value: Value, study: Study) -> None:
+    if isinstance(field, TickList):
+        field.offer([column.name for column in study.table.conditions], set(Names.names(value)))
+    elif isinstance(field, Chooser) and isinstance(option, Choice):
         field.offer(option.labels.items(), option.spell(value))
     elif isinstance(field, QCheckBox):
         field.setChecked(bool(value))

@@ -1,6 +1,7 @@
 """Draws chart blocks."""
 
 import html
+from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
@@ -35,13 +36,17 @@ class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has
     def draw(self, chart: Chart) -> None:
         self.setAccessibleName(chart.title)
         self.plot.clear()
-        names = (html.escape(self._short(field.name)) for field in chart.data.fields[1:])
-        keys = (f'<span style="color: {series_colour(place)}">■</span> {name}' for place, name in enumerate(names))
-        self.legend.setText("&nbsp;&nbsp;&nbsp; ".join(keys))
+        self.show_key([field.name for field in chart.data.fields[1:]])
         if isinstance(chart, Bars):
             self._draw_bars(chart)
         elif isinstance(chart, Lines):
             self._draw_lines(chart)
+
+    def show_key(self, names: Sequence[str]) -> None:
+        room = LONGEST_NAME * 3 // max(3, len(names))
+        shown = (html.escape(self._short(name, room)) for name in names)
+        keys = (f'<span style="color: {series_colour(place)}">■</span> {name}' for place, name in enumerate(shown))
+        self.legend.setText("&nbsp;&nbsp;&nbsp; ".join(keys) if len(names) > 1 else "")
 
     def paint_on(self, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -53,21 +58,23 @@ class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # so that the page scrolls
 
-    def _short(self, name: str) -> str:
-        return str(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, LONGEST_NAME))
+    def _short(self, name: str, room: int = LONGEST_NAME) -> str:
+        return str(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room))
 
     def _draw_bars(self, chart: Bars) -> None:
         names, *parts = chart.data.fields
         rows, ends = np.arange(len(chart.data)), np.zeros(len(chart.data))
+        height = 0.62 if chart.stacked else 0.76 / len(parts)
         for place, part in enumerate(parts):
             widths = np.asarray(part.values, float)
+            starts, y = (ends, rows) if chart.stacked else (0 * ends, rows + (place - (len(parts) - 1) / 2) * height)
             self.plot.addItem(
                 pg.BarGraphItem(
-                    x0=ends, width=widths, y=rows, height=0.62, brush=series_colour(place), pen=pg.mkPen(None)
+                    x0=starts, width=widths, y=y, height=height, brush=series_colour(place), pen=pg.mkPen(None)
                 )
             )
-            ends = ends + widths
-        for place, end in enumerate(ends):
+            ends = np.maximum(ends, starts + widths)
+        for place, end in enumerate(ends if chart.stacked else ()):
             total = pg.TextItem(cell_text(end, parts[0].style, max(map(places, parts))), COLOURS.ink, anchor=(0, 0.5))
             total.setPos(end, place)
             self.plot.addItem(total)
@@ -86,6 +93,12 @@ class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has
             curve = pg.PlotDataItem(
                 x, np.asarray(line.values, float), pen=pen, antialias=True, stepMode="right" if chart.steps else None
             )
+            if chart.points and place == 0:
+                curve.setData(
+                    x, curve.yData, symbol="o", symbolSize=8, symbolBrush=series_colour(0), symbolPen=COLOURS.paper
+                )
+                curve.setZValue(1)
+                self.plot.getAxis("bottom").setTickSpacing(levels=[(1 + len(x) // 15, 0)])
             self.plot.addItem(curve)
         for place, (at, words) in enumerate(chart.marks):
             style = {
@@ -102,4 +115,4 @@ class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has
         self.plot.setLabel("bottom", html.escape(against.name))
         self.plot.setLabel("left", html.escape(chart.axis))
         top = max(float(np.nanmax(np.asarray(line.values, float), initial=0)) for line in lines)
-        self.plot.setRange(xRange=(0, x.max()), yRange=(0, top or 1), padding=0.03)
+        self.plot.setRange(xRange=(0, x.max()), yRange=(0, top or 1), padding=0.05)

@@ -15,7 +15,9 @@ from gui.runs import Runs
 from gui.tree.view import TreeView
 from gui.widgets import Chooser, MessageBar, button, column, holder, label, row, selectable
 
-FIRST_STEPS = "Check the outcome column.\nEnter what tests and mistakes cost.\nPress Run, and the answer appears here."
+FIRST_STEPS = (
+    "Check the outcome column.\nChoose your question, and fill in its tabs.\nPress Run, and the answer appears here."
+)
 
 
 class ResultPane(QWidget):
@@ -102,6 +104,6 @@ class ResultPane(QWidget):
             self.stack.setCurrentWidget(self.tree)
             return
         if place not in self._pages:
-            self._pages[place] = section_page(section, self._save_picture)
+            self._pages[place] = section_page(section, self._save_picture, self._document.pointed_at.emit)
             self.stack.addWidget(self._pages[place])
         self.stack.setCurrentWidget(self._pages[place])

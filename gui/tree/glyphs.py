@@ -11,7 +11,7 @@ from gui.theme import COLOURS
 GOLD, DARK_GOLD = "#F2A900", "#8A5A00"
 FATE_COLOURS: dict[int, str] = {
     Fate.EXPANDED: "#2F6FB5",
-    Fate.CUT_BY_TEST_COST: "#D9694A",
+    Fate.CUT_OUTRIGHT: "#D9694A",
     Fate.CUT_BY_BOUND: "#98A3B3",
     Fate.IMPROVED: "#12A07C",
     Fate.BEST: GOLD,
@@ -35,7 +35,7 @@ def draw_glyph(painter: QPainter, fate: int, centre: QPointF, radius: float) -> 
     match fate:
         case Fate.EXPANDED:
             painter.drawEllipse(centre, radius, radius)
-        case Fate.CUT_BY_TEST_COST:
+        case Fate.CUT_OUTRIGHT:
             painter.drawRect(QRectF(centre.x() - 0.8 * radius, centre.y() - 0.8 * radius, 1.6 * radius, 1.6 * radius))
         case Fate.CUT_BY_BOUND:
             painter.drawPolygon(_polygon(centre, [1.15 * radius] * 3, math.pi / 2))

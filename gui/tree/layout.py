@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.contracts.tree import Fate, SearchTree
+from engine.contracts.tree import Fate, SearchTree, TreeKind
 
 Nodes = NDArray[np.int64]
 NODES_UNFOLDED = 40  # beyond those around the best path, unless the user asks for more or fewer
@@ -24,6 +24,7 @@ class Layout:
     folded: NDArray[np.bool_]
     below: Nodes  # how many sets were met under each node
     on_path: NDArray[np.bool_]
+    is_cut: NDArray[np.bool_]
 
 
 def lay_out(tree: SearchTree, budget: float, chosen: Mapping[int, bool]) -> Layout:
@@ -54,10 +55,12 @@ def lay_out(tree: SearchTree, budget: float, chosen: Mapping[int, bool]) -> Layo
         visible[level] = visible[parent[level]] & unfolded[parent[level]]
     levels = [level[visible[level]] for level in levels if visible[level].any()]
 
-    is_cut = (fate == Fate.CUT_BY_TEST_COST) | (fate == Fate.CUT_BY_BOUND)
+    is_cut = np.isin(fate, [Fate.CUT_OUTRIGHT, Fate.CUT_BY_BOUND]) & (tree.kind is not TreeKind.STEPS)
     height = np.where(unfolded, 0, np.where(is_cut, CUT_HEIGHT, np.where(on_path, BEST_HEIGHT, 1)))
     y = _place(parent, levels, height)
-    return Layout(np.flatnonzero(visible), y, float(height[0]), len(levels), ~unfolded & (below > 0), below, on_path)
+    return Layout(
+        np.flatnonzero(visible), y, float(height[0]), len(levels), ~unfolded & (below > 0), below, on_path, is_cut
+    )
 
 
 def _place(parent: Nodes, levels: list[Nodes], height: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -7,8 +7,7 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QRadialGradient
 
-from engine.contracts.tree import Fate, SearchTree
-from engine.contracts.wording import amount
+from engine.contracts.tree import Fate, SearchTree, TreeKind
 from gui.theme import COLOURS
 from gui.tree.glyphs import DARK_GOLD, FATE_COLOURS, GOLD, draw_fold, draw_glyph, tint
 from gui.tree.layout import CUT_HEIGHT, Layout, Nodes
@@ -33,7 +32,7 @@ class TreePainter:
         """Shows the nodes met up to `last`."""
         self._tree, self._layout, self._camera = tree, layout, camera
         self._parent, self._fate = tree.nodes["parent"], tree.nodes["fate"]
-        self._is_cut = np.isnan(tree.nodes["total"])
+        self._is_cut = layout.is_cut
         self.x = camera.left + tree.nodes["depth"] * camera.per_depth
         self.y = camera.top + layout.y * camera.per_row
         self.nodes = layout.shown[layout.shown <= last]
@@ -195,9 +194,8 @@ class TreePainter:
         return box, words, self._fate[node] == Fate.BEST
 
     def _words(self, node: int, metrics: QFontMetricsF) -> tuple[str, str]:
-        record = self._tree.nodes[node]
         name = metrics.elidedText(self._tree.label(node), Qt.TextElideMode.ElideRight, LONGEST_NAME)
-        return name, f"≥ {amount(record['bound'])}" if np.isnan(record["total"]) else amount(record["total"])
+        return name, self._tree.figure(node)
 
 
 def paint_legend(painter: QPainter, tree: SearchTree, width: float, font: QFont) -> float:
@@ -209,7 +207,9 @@ def paint_legend(painter: QPainter, tree: SearchTree, width: float, font: QFont)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     line = metrics.height() + 4
     x, y = 10.0, 4 + line / 2
-    for fate in (Fate.EXPANDED, Fate.IMPROVED, Fate.CUT_BY_TEST_COST, Fate.CUT_BY_BOUND, Fate.BEST, None):
+    for fate in (Fate.EXPANDED, Fate.IMPROVED, Fate.CUT_OUTRIGHT, Fate.CUT_BY_BOUND, Fate.BEST, None):
+        if not (tree.fate_name(fate) if fate is not None else tree.kind is not TreeKind.STEPS):
+            continue
         words = (
             "Folded"
             if fate is None

@@ -11,7 +11,9 @@ from gui.results.figure import SavePicture
 from gui.tree.canvas import TreeCanvas
 from gui.widgets import column, holder, label, link, row, selectable
 
-HINT = "Each node adds one test to the set on its left. Click one for its numbers; double-click to fold or unfold it."
+HINT = (
+    "Each node adds one attribute to the set on its left. Click one for its numbers; double-click to fold or unfold it."
+)
 REPLAY_MILLISECONDS = 8000
 SLOWEST_STEP, FASTEST_STEP = 700, 30
 

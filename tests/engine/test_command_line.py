@@ -12,7 +12,7 @@ from tests.helpers import DATA, PUBLIC, needs_public_data
 XOR = str(DATA / "xor.csv")
 CASES = [
     case
-    for group in ["cost"]
+    for group in ["cost", "ordinal", "numeric", "classic"]
     if (file := PUBLIC / "cases" / f"{group}.json").exists()
     for case in json.loads(file.read_text("utf-8"))
 ]
@@ -48,8 +48,7 @@ def test_measure_scores_a_subset_and_judges_it(capsys):
         for names in ("a,b", "a")
     )
     assert (both["value"], one["value"]) == (2, 51)
-    assert "It is a decreasing-cost reduct" in both["verdict"]
-    assert "It is not" in one["verdict"]
+    assert (both["verdict"], one["guarantee"]) == ("A decreasing-cost reduct", "insufficient")
 
 
 def test_methods_lists_every_option(capsys):
@@ -100,9 +99,22 @@ def test_the_command_line_does_not_load_qt():
 
 
 @needs_public_data
-@pytest.mark.parametrize("case", [case for case in CASES if "value" in case["expect"]], ids=lambda case: case["name"])
-def test_reference_values(case, capsys, monkeypatch):
+@pytest.mark.parametrize(
+    "case", [case for case in CASES if "error" not in case["expect"]], ids=lambda case: case["name"]
+)
+def test_reference_answers(case, capsys, monkeypatch):
     monkeypatch.chdir(PUBLIC)
-    assert answer(capsys, *case["args"], *["--time-limit", "0"] * (case["args"][0] == "run"))["value"] == pytest.approx(
-        case["expect"]["value"], rel=1e-7
-    )
+    got = answer(capsys, *case["args"], *["--time-limit", "0"] * (case["args"][0] == "run"))
+    size, expected = len(got["attributes"]), case["expect"]
+    holds = {
+        "value": lambda wanted: got["value"] == pytest.approx(wanted, rel=1e-7, abs=1e-9),
+        "value_at_most": lambda wanted: got["value"] <= wanted,
+        "attribute_set": lambda wanted: sorted(got["attributes"]) == sorted(wanted),
+        "core": lambda wanted: sorted(got["core"]) == sorted(wanted),
+        "size": lambda wanted: size == wanted,
+        "size_at_most": lambda wanted: 0 < size <= wanted,
+        "kept_count": lambda wanted: len(got["kept_rows"]) == wanted,
+        "is_reduct": lambda _: got["guarantee"] in ("irreducible", "optimal"),
+    }
+    for key in expected.keys() - {"priced_right"}:
+        assert holds[key](expected[key]) if key in holds else got[key] == expected[key], key

@@ -9,7 +9,7 @@ from engine.contracts.job import Job
 from engine.contracts.options import settle
 from engine.contracts.tree import Fate
 from engine.files.opening import open_study
-from engine.methods.catalogue import METHODS
+from engine.methods import min_cost
 from engine.search import record, weighted
 from engine.table.coding import outcome_of
 from engine.table.losses import Losses, LossModel
@@ -127,7 +127,7 @@ def test_there_is_no_ceiling_on_attributes(method):
     assert (sorted(answer.subset), answer.value) == ([70, 149], 2)
 
 
-@pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
+@pytest.mark.parametrize("method", min_cost.METHODS, ids=lambda method: method.id)
 def test_a_stopped_search_keeps_a_true_bound_and_goes_on_to_the_same_answer(method):
     study = example("tic-tac-toe")
     whole = run(study, method.id).answer

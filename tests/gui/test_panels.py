@@ -12,8 +12,8 @@ def own_prices(user):
 @pytest.fixture
 def prices(user):
     user.open_example("pumps")
-    user.tab("Test prices")
-    return user.space.prices
+    user.tab("Prices")
+    return user.space.inputs.prices
 
 
 def test_a_bad_price_is_marked_where_it_stands_and_blocks_the_run(user, prices):
@@ -51,8 +51,8 @@ def test_random_prices_are_one_step(user, prices):
 
 def test_thresholds_follow_the_losses_as_they_are_typed(user):
     user.open_example("pumps")
-    user.tab("Mistake costs")
-    panel = user.space.losses
+    user.tab("Mistakes")
+    panel = user.space.inputs.losses
     user.type(panel.view, 0, 1, "100")
     assert "α = 75.0%" in panel.figure.footnote.text()
     user.type(panel.view, 1, 0, "500")
@@ -63,8 +63,8 @@ def test_thresholds_follow_the_losses_as_they_are_typed(user):
 
 def test_each_loss_model_keeps_its_entries(user):
     user.open_example("wine")
-    user.tab("Mistake costs")
-    panel = user.space.losses
+    user.tab("Mistakes")
+    panel = user.space.inputs.losses
     user.click(panel.defer)
     user.type(panel.view, 3, 0, "7")
     user.choose(panel.model, "Is it one")

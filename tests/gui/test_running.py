@@ -112,7 +112,7 @@ def test_markup_in_names_is_shown_as_typed(user):
     user.open_study(Study("tags", table_from(["<h1>x</h1>", "<i>y"], [["<b>", "<u>"], ["z", "n"]] * 5)))
     user.run()
     assert "&lt;h1&gt;x" in user.space.results.sentence.text()
-    for title in ("What to do", "Tests", "Mistake costs"):
+    for title in ("What to do", "Tests", "Mistakes"):
         user.tab(title)
     assert not [w for w in user.window.findChildren(QLabel) if "<" in w.text() and w.textFormat().name == "AutoText"]
 

@@ -1,0 +1,75 @@
+"""Measures on fuzzy cells Z, with m(Z, c) the degrees in Z of the rows of class c, added up."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from engine.contracts.job import Job
+from engine.granules.cells import Cells, Masses, constant_terms, one_cell, split_cells
+from engine.granules.terms import Terms
+from engine.measures.gauge import Gauge, Reading
+from engine.measures.rules import Floats
+from engine.table.coding import Outcome
+from engine.table.table import Column
+
+ENTRIES_CACHED = 8_000_000
+
+
+class FuzzyGauge(Gauge):
+    def __init__(
+        self, columns: Sequence[Column], groups: list[list[int]], terms: Sequence[Terms], outcome: Outcome
+    ) -> None:
+        """`groups` holds the columns behind each attribute: one, or several of ready degrees."""
+        super().__init__(columns)
+        self.names, self.columns, self.usable = [t.attribute for t in terms], groups, list(range(len(terms)))
+        self.required = tuple(a for a, group in enumerate(groups) if any(columns[place].required for place in group))
+        self.terms, self._classes, self._class_count = terms, outcome.codes, len(outcome.classes)
+        self._prefixes: list[tuple[int, Cells]] = [(-1, one_cell(self._classes, self._class_count))]
+
+    def _cells(self, subset: Sequence[int], job: Job) -> Cells:
+        """Subsets that start as the last one did reuse its cells, as far as those were small enough to keep."""
+        shared = 0
+        while shared < min(len(subset), len(self._prefixes) - 1) and self._prefixes[shared + 1][0] == subset[shared]:
+            shared += 1
+        del self._prefixes[shared + 1 :]
+        cells, held = self._prefixes[-1][1], sum(len(c.rows) + len(c.in_pure) for _, c in self._prefixes)
+        for attribute in subset[shared:]:
+            cells = split_cells(cells, self.terms[attribute], self._classes, self._class_count, keep=True)
+            if (held := held + len(cells.rows) + len(cells.in_pure)) < ENTRIES_CACHED:
+                self._prefixes.append((attribute, cells))
+            job.check(len(cells.rows) + len(cells.in_pure))
+        return cells
+
+    def _each(self, subset: Sequence[int], candidates: Sequence[int] | None, job: Job) -> Iterator[tuple[Terms, Cells]]:
+        cells = self._cells(subset, job)
+        if candidates is None:
+            yield constant_terms(len(self._classes)), cells
+        for terms in (self.terms[attribute] for attribute in candidates or ()):
+            job.check(len(cells.rows) + len(cells.in_pure))
+            yield terms, split_cells(cells, terms, self._classes, self._class_count, keep=False)
+
+
+class FuzzyEntropy(FuzzyGauge):
+    """H(D|B) = −Σ_Z Σ_c m(Z,c)·log2(m(Z,c)/m(Z)) / Σ_Z m(Z). It is not monotone."""
+
+    readings: Sequence[Reading] = (Reading("Fuzzy entropy"),)
+
+    def measure(self, subset: Sequence[int], candidates: Sequence[int] | None, job: Job) -> Floats:
+        masses = Masses([self.terms[attribute] for attribute in subset], len(self._classes))
+        return np.array(
+            [
+                [cells.bits and cells.bits / masses.with_added(terms)]
+                for terms, cells in self._each(subset, candidates, job)
+            ]
+        )
+
+
+class FuzzyDependency(FuzzyGauge):
+    """The mean over rows of max_Z min(μ_Z(x), Z's certainty): 1 less the peak degree of Z's second class."""
+
+    readings: Sequence[Reading] = (Reading("Fuzzy dependency", higher_is_better=True),)
+
+    def measure(self, subset: Sequence[int], candidates: Sequence[int] | None, job: Job) -> Floats:
+        return np.array(
+            [[np.maximum(cells.in_pure, cells.certain).mean()] for _, cells in self._each(subset, candidates, job)]
+        )

@@ -1,0 +1,137 @@
+"""Every measure of a subset, with its options and how it is set up for a table."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from engine.contracts.errors import InputError
+from engine.contracts.job import Job
+from engine.contracts.options import Choice, Number, Option, Settings
+from engine.granules.conflicts import Conflicts
+from engine.granules.distances import Floats, positions
+from engine.granules.terms import fitted_terms, ready_terms
+from engine.measures.boundary import BOUNDARY_MEASURES, BoundaryGauge
+from engine.measures.fuzzy import FuzzyDependency, FuzzyEntropy, FuzzyGauge
+from engine.measures.gauge import Gauge
+from engine.measures.nearness import FuzzySimilarity, Neighbourhood
+from engine.measures.ordered import DominanceQuality, PreferenceEntropy
+from engine.table.coding import Outcome, attributes_of, encode
+from engine.table.discretise import BINS, DISCRETISE
+from engine.table.orders import ranks_of
+from engine.table.table import Column, Table
+
+MOST_ROWS_IN_PAIRS = 200_000
+
+PRECISION = Number(
+    "precision", "Precision", "A block counts as decided if its largest class has at least this share.", 0.9, 0.5, 1
+)
+DIRECTION = Choice(
+    "direction",
+    "Direction",
+    "Upward counts, for each row, the rows above it with a lower outcome; downward, those below it with a higher one.",
+    "upward",
+    {"upward": "Upward", "downward": "Downward"},
+)
+MEMBERSHIPS = Choice(
+    "memberships",
+    "Fuzzy terms",
+    "Fit terms to each numeric column, or read ready degrees from columns named like temperature:high.",
+    "auto",
+    {"auto": "Fitted to each column", "columns": "Ready, in columns named attribute:term"},
+)
+OVERLAP = Number(
+    "overlap", "Overlap", "The share of the gap between two centres over which their terms blend.", 0.25, 0, 1
+)
+EPSILON = Number(
+    "epsilon", "Close enough ε", "Stop once the entropy is within this of its value with all attributes.", 1e-3, 0
+)
+RADIUS = Number("radius", "Radius", "Rows this near are neighbours, with each column scaled from 0 to 1.", 0.15, 0)
+
+
+@dataclass(frozen=True)
+class Criterion:
+    options: tuple[Option, ...]
+    build: Callable[[Table, Outcome, Settings, Job], Gauge]
+
+
+def _boundary(measure: str, table: Table, outcome: Outcome, settings: Settings, job: Job) -> Gauge:
+    return BoundaryGauge(encode(table, outcome, settings, job), measure, float(settings.get("precision", 1)))
+
+
+def pairwise_attributes(table: Table, outcome: Outcome) -> list[Column]:
+    if len(outcome.rows) > MOST_ROWS_IN_PAIRS:
+        raise InputError(
+            f"This method compares every pair of rows, and takes up to {MOST_ROWS_IN_PAIRS:,}; "
+            f"the table has {len(outcome.rows):,}."
+        )
+    return attributes_of(table)
+
+
+def conflicts_of(table: Table, outcome: Outcome, strict: bool, direction: str = "upward") -> Conflicts:
+    assert table.decision
+    ranks = np.array([ranks_of(column, outcome.rows) for column in pairwise_attributes(table, outcome)])
+    conflicts = Conflicts(ranks, ranks_of(table.decision, outcome.rows), strict)
+    return conflicts if direction == "upward" else conflicts.mirrored()
+
+
+def _preference(table: Table, outcome: Outcome, settings: Settings, job: Job) -> Gauge:
+    return PreferenceEntropy(table.conditions, conflicts_of(table, outcome, True, settings["direction"]))
+
+
+def _dominance(table: Table, outcome: Outcome, settings: Settings, job: Job) -> Gauge:
+    return DominanceQuality(table.conditions, conflicts_of(table, outcome, strict=False))
+
+
+def membership_groups(columns: Sequence[Column]) -> dict[str, list[int]]:
+    """The columns named attribute:term, by attribute."""
+    groups: dict[str, list[int]] = {}
+    for place, column in enumerate(columns):
+        if attribute := column.name.rpartition(":")[0].strip():
+            groups.setdefault(attribute, []).append(place)
+    return groups
+
+
+def _fuzzy(kind: type[FuzzyGauge], table: Table, outcome: Outcome, settings: Settings, job: Job) -> Gauge:
+    columns = attributes_of(table)
+    ready = membership_groups(columns) if settings["memberships"] == "columns" else {}
+    if settings["memberships"] == "columns" and not ready:
+        raise InputError("Ready memberships need columns named like temperature:high, and the table has none.")
+    terms = {
+        places[0]: (places, ready_terms(name, [columns[p] for p in places], outcome.rows))
+        for name, places in ready.items()
+    }
+    for place in set(range(len(columns))).difference(*ready.values()):
+        job.progress("Fitting fuzzy terms", place / len(columns))
+        terms[place] = [place], fitted_terms(columns[place], outcome.rows, settings["overlap"])
+    groups, all_terms = zip(*(terms[place] for place in sorted(terms)), strict=True)
+    gauge = kind(columns, list(groups), all_terms, outcome)
+    gauge.readings = [replace(gauge.readings[0], slack=settings.get("epsilon", 0))]
+    return gauge
+
+
+def _placed(table: Table, outcome: Outcome, by_range: bool) -> Floats:
+    return np.array([positions(column, outcome.rows, by_range) for column in pairwise_attributes(table, outcome)])
+
+
+def _similarity(table: Table, outcome: Outcome, settings: Settings, job: Job) -> Gauge:
+    return FuzzySimilarity(table.conditions, _placed(table, outcome, by_range=False), outcome.codes)
+
+
+def _neighbourhood(table: Table, outcome: Outcome, settings: Settings, job: Job) -> Gauge:
+    return Neighbourhood(table.conditions, _placed(table, outcome, by_range=True), outcome.codes, settings["radius"])
+
+
+CRITERIA = {
+    **{
+        name: Criterion((*[PRECISION] * (name == "variable-precision"), DISCRETISE, BINS), partial(_boundary, name))
+        for name in BOUNDARY_MEASURES
+    },
+    "pie": Criterion((DIRECTION,), _preference),
+    "dominance": Criterion((), _dominance),
+    "fuzzy-entropy": Criterion((MEMBERSHIPS, OVERLAP, EPSILON), partial(_fuzzy, FuzzyEntropy)),
+    "fuzzy-dependency": Criterion((MEMBERSHIPS, OVERLAP), partial(_fuzzy, FuzzyDependency)),
+    "fuzzy-similarity": Criterion((), _similarity),
+    "neighbourhood": Criterion((RADIUS,), _neighbourhood),
+}

@@ -1,0 +1,161 @@
+"""The compiled walk over minimal sets that meet every clause (Murakami and Uno's MMCS), which can pause anywhere.
+
+A node picks a clause that it does not yet meet, and has a child for each attribute of it that is still allowed. A
+child is dropped if one of its attributes is no longer the only one to meet some clause, since it cannot be minimal.
+"""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.contracts.tree import Fate
+from engine.granules.bits import Words, bit, count_bits, lowest_bit
+from engine.granules.blocks import Integers
+from engine.granules.compiler import inline, kernel, routine
+from engine.search.pricing import Till, may_win, price
+from engine.search.record import Record, write_node
+
+CLAUSES_LOOKED_AT = 200  # at one node; the smallest come first
+FRAME = np.dtype([("position", np.int64), ("node", np.int64), ("cost", np.float64), ("bound", np.float64)])
+
+
+class Cover(NamedTuple):
+    order: Integers  # the attribute at each position
+    clauses: Words  # clause × positions
+    meets: Words  # position × clauses
+    till: Till
+    required: int
+    frames: NDArray[np.void]
+    unmet: Words  # by depth
+    met_once: Words
+    allowed: Words
+    to_try: Words
+    claimed: Words  # scratch for the bound
+    found: Words  # room for the sets found; none when only the cheapest is wanted
+
+
+@routine
+def _branch(cover: Cover, depth: int) -> float:
+    """Picks the unmet clause with the fewest allowed attributes, and bounds what meeting the rest must add.
+
+    Clauses with no attribute in common each need one of their own. Gives -1 if every clause is met.
+    """
+    allowed, to_try, bounding = cover.allowed[depth], cover.to_try[depth], len(cover.found) == 0
+    fewest, looked_at, extra = len(cover.order) + 1, 0, 0.0
+    for word in range(len(allowed)):
+        to_try[word] = cover.claimed[word] = 0
+    for unmet_word in range(cover.unmet.shape[1]):
+        unmet = cover.unmet[depth, unmet_word]
+        while unmet and fewest > 1 - bounding and looked_at < CLAUSES_LOOKED_AT:
+            clause = cover.clauses[64 * unmet_word + lowest_bit(unmet)]
+            unmet &= unmet - np.uint64(1)
+            looked_at += 1
+            size, overlaps = 0, not bounding
+            for word in range(len(allowed)):
+                size += count_bits(clause[word] & allowed[word])
+                overlaps |= clause[word] & cover.claimed[word] != 0
+            if size < fewest:
+                fewest = size
+                for word in range(len(allowed)):
+                    to_try[word] = clause[word] & allowed[word]
+            if not overlaps:
+                extra += _claim(cover, clause, allowed)
+    return extra if looked_at else -1.0
+
+
+@inline
+def _claim(cover: Cover, clause: Words, allowed: Words) -> float:
+    cheapest = math.inf
+    for word in range(len(allowed)):
+        members = clause[word] & allowed[word]
+        cover.claimed[word] |= members
+        while members:
+            cheapest = min(cheapest, cover.till.own[64 * word + lowest_bit(members)])
+            members &= members - np.uint64(1)
+    return cheapest
+
+
+@inline
+def _stays_minimal(cover: Cover, depth: int, position: int) -> bool:
+    once, added = cover.met_once[depth], cover.meets[position]
+    for earlier in range(1, depth + 1):
+        own, word = cover.meets[cover.frames[earlier]["position"]], 0
+        while word < len(once) and not (once[word] & own[word] & ~added[word]):
+            word += 1
+        if word == len(once):
+            return False
+    return True
+
+
+@inline
+def _take_next(cover: Cover, depth: int) -> int:
+    """Later siblings may not use it, so no set is met twice."""
+    for word in range(cover.to_try.shape[1]):
+        if cover.to_try[depth, word]:
+            position = 64 * word + lowest_bit(cover.to_try[depth, word])
+            cover.to_try[depth, word] &= ~bit(position)
+            cover.allowed[depth, word] &= ~bit(position)
+            return position
+    return -1
+
+
+@kernel
+def open_node(cover: Cover, depth: int) -> float:
+    return _branch(cover, depth)
+
+
+@kernel
+def advance(
+    cover: Cover, record: Record, depth: int, best: float, best_size: int, allowance: int
+) -> tuple[int, int, int]:
+    """Walks until the allowance is spent, the walk ends at depth -1, or the room for sets found is full.
+
+    Gives the depth, the work done and the sets found. With no room at all, it pauses on each that may be a new best.
+    """
+    work = found = 0
+    listing = len(cover.found) > 0
+    while depth >= 0 and work < allowance and found < max(1, len(cover.found)):
+        frame, position = cover.frames[depth], _take_next(cover, depth)
+        if position < 0:
+            if depth:
+                cover.till.uses[cover.till.group[frame["position"]]] -= 1
+            depth -= 1
+            continue
+        work += 10 + cover.unmet.shape[1]
+        cost, size = frame["cost"] + price(cover.till, position), cover.required + depth + 1
+        fate, bound, extra = Fate.EXPANDED.value, max(cost, frame["bound"]), 0.0
+        if not (listing or may_win(bound, best, size <= best_size)):
+            fate = Fate.CUT_BY_BOUND.value
+        elif not _stays_minimal(cover, depth, position):
+            fate = Fate.CUT_OUTRIGHT.value
+        else:
+            for word in range(cover.unmet.shape[1]):
+                added, unmet = cover.meets[position, word], cover.unmet[depth, word]
+                cover.met_once[depth + 1, word] = (cover.met_once[depth, word] & ~added) | (unmet & added)
+                cover.unmet[depth + 1, word] = unmet & ~added
+            for word in range(cover.allowed.shape[1]):
+                cover.allowed[depth + 1, word] = cover.allowed[depth, word]
+            extra = _branch(cover, depth + 1)
+            bound = max(bound, cost + extra)
+            if not (listing or extra < 0 or may_win(bound, best, size < best_size)):
+                fate = Fate.CUT_BY_BOUND.value
+        node = 0
+        if not listing:
+            total = cost if extra < 0 else math.nan
+            node = write_node(record, frame["node"], cover.order[position], depth + 1, fate, cost, total, bound, best)
+        if fate != Fate.EXPANDED.value:
+            continue
+        depth += 1
+        child = cover.frames[depth]
+        child["position"], child["node"], child["cost"], child["bound"] = position, node, cost, bound
+        cover.till.uses[cover.till.group[position]] += 1
+        if extra < 0:
+            for word in range(cover.found.shape[1] * listing):
+                cover.found[found, word] = 0
+            for member in range(1, (depth + 1) * listing):
+                position = cover.frames[member]["position"]
+                cover.found[found, position >> 6] |= bit(position)
+            found += 1
+    return depth, work, found

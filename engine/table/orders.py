@@ -1,0 +1,79 @@
+"""Ordered columns. Numbers order themselves; words need an order from the user or the file, never the alphabet."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.contracts.errors import InputError
+from engine.contracts.wording import listed
+from engine.table.cells import Cell, spell
+from engine.table.coding import Coding, Rows
+from engine.table.table import Column, Role
+
+# Each runs from low to high; words joined by | mean the same.
+_SCALES = (
+    "none|zero very_low|vlow|v_low low|lo medium|med|mid|middle|moderate|normal|average high|hi very_high|vhigh|v_high",
+    "very_bad|very_poor bad|poor fair|ok|medium|average|sufficient good very_good|vgood excellent",
+    "tiny very_small small medium|med big|large very_large|very_big huge",
+    "unacceptable|unacc|not_acceptable acceptable|acc|ok good very_good|vgood excellent",
+    "none|absent mild|slight moderate severe critical",
+    "never rarely|seldom sometimes often|usually always",
+    "strongly_disagree disagree neutral agree strongly_agree",
+    "cold cool mild warm hot",
+    "weak medium|moderate strong",
+    "no|n|false|f|fail|failed|rejected yes|y|true|t|pass|passed|accepted",
+    "低 中 高",
+)
+_RANKS = [{word: rank for rank, same in enumerate(scale.split()) for word in same.split("|")} for scale in _SCALES]
+
+
+def unordered_values(column: Column) -> list[Cell]:
+    """The values that still need a place before the column can be compared."""
+    values = column.cells.coded[1]
+    if len(values) < 2 or (column.cuts and column.role is Role.DECISION):
+        return []
+    if column.order:
+        placed = set(column.order)
+        return [value for value in values if value not in placed]
+    return list(values) if isinstance(values[-1], str) else []
+
+
+def obvious_order(column: Column) -> list[Cell] | None:
+    """An order to offer for confirmation, if the words all belong to one familiar scale."""
+    values = column.cells.coded[1]
+    words = [spell(value).lower().replace(" ", "_").replace("-", "_") for value in values]
+    for ranks in _RANKS:
+        if words and len({ranks[word] for word in words if word in ranks}) == len(words):
+            return [values[place] for place in np.argsort([ranks[word] for word in words])]
+    return None
+
+
+def proposed_order(column: Column) -> list[Cell]:
+    """What to show for dragging: the order so far, then the rest. Empty for numbers, which order themselves."""
+    if not column.order and (order := obvious_order(column)):
+        return order
+    return [*column.order, *unordered_values(column)]
+
+
+def ranks_of(column: Column, rows: Rows) -> NDArray[np.int32]:
+    """Higher is better, from 0 up; -1 is missing."""
+    if unplaced := unordered_values(column):
+        words = listed([spell(value) for value in unplaced if column.order or isinstance(value, str)], most=5)
+        problem = (
+            f"The order of “{column.name}” leaves out {words}"
+            if column.order
+            else f"“{column.name}” holds words with no order: {words}"
+        )
+        raise InputError(f"{problem}. Put its values in order, or ignore the column.")
+    places, values = column.cells.coded
+    if column.cuts and column.role is Role.DECISION:
+        ranks = Coding(column, column.cuts).codes(rows).astype(np.int32)
+    elif column.order and len(values) > 1:
+        given = {value: rank for rank, value in enumerate(column.order)}
+        ranks = np.array([*(given[value] for value in values), -1], np.int32)[places[rows]]
+    else:
+        ranks = places[rows]
+    return reversed_ranks(ranks) if column.lower_is_better else ranks
+
+
+def reversed_ranks(ranks: NDArray[np.int32]) -> NDArray[np.int32]:
+    return np.where(ranks < 0, ranks, ranks.max(axis=-1, keepdims=True) - ranks)

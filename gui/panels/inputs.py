@@ -1,0 +1,48 @@
+"""The tabs for what a method reads besides the table. Only those of the chosen method are shown."""
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QScrollArea, QTabWidget
+
+from engine.methods.catalogue import find_method
+from engine.methods.method import Input
+from gui.document import Document
+from gui.file_commands import FileCommands
+from gui.jobs import Jobs
+from gui.panels.losses import LossesPanel
+from gui.panels.marks import CENTRES, CUTS, MarksPanel
+from gui.panels.orders import OrdersPanel
+from gui.panels.prices import PricesPanel
+from gui.widgets import column, holder
+
+
+class InputTabs(QObject):
+    def __init__(self, tabs: QTabWidget, document: Document, jobs: Jobs, files: FileCommands) -> None:
+        super().__init__(tabs)
+        self._tabs, self._document = tabs, document
+        self.prices = PricesPanel(document, files.read_prices)
+        self.losses = LossesPanel(document, files.read_losses, files.save_picture)
+        self.intervals = MarksPanel(document, jobs, CUTS, files.save_picture)
+        self.terms = MarksPanel(document, jobs, CENTRES, files.save_picture)
+        self.orders = OrdersPanel(document)
+        self._places = {}
+        for kind, panel, title in (
+            (Input.PRICES, self.prices, "Prices"),
+            (Input.LOSSES, self.losses, "Mistakes"),
+            (Input.INTERVALS, self.intervals, "Intervals"),
+            (Input.TERMS, self.terms, "Fuzzy terms"),
+            (Input.ORDERS, self.orders, "Order"),
+        ):
+            page = QScrollArea(widgetResizable=True)
+            page.setWidget(holder(column(panel), "page"))
+            self._places[kind] = tabs.addTab(page, title)
+        document.changed.connect(self._refresh)
+        self._refresh()
+
+    def show_first(self) -> None:
+        self._tabs.setCurrentIndex(self._places[find_method(self._document.study.method).inputs[0]])
+
+    def _refresh(self) -> None:
+        wanted = find_method(self._document.study.method).inputs
+        for kind, place in self._places.items():
+            if self._tabs.isTabVisible(place) != (kind in wanted):
+                self._tabs.setTabVisible(place, kind in wanted)

@@ -1,0 +1,119 @@
+"""Which way is better for each column, and the order of its words."""
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QRadioButton
+
+from engine.table import edits
+from engine.table.cells import Cell, spell
+from engine.table.orders import proposed_order, unordered_values
+from engine.table.table import Column, Role
+from gui.document import Document, Panel
+from gui.theme import COLOURS
+from gui.widgets import button, column, label, link, row
+
+MOST_VALUES = 500
+
+
+class OrdersPanel(Panel):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._columns: list[Column] = []
+        self._values: list[Cell] = []
+        self.columns, self.values = QListWidget(uniformItemSizes=True), QListWidget()
+        self.columns.setAccessibleName("Ordered columns")
+        self.columns.currentRowChanged.connect(self._show_column)
+        self.values.setAccessibleName("Values, from lowest to highest")
+        self.values.setDragDropMode(QListWidget.DragDropMode.InternalMove)
+        # The list is rebuilt by the edit, which must wait until the drop is over.
+        self.values.model().rowsMoved.connect(lambda: QTimer.singleShot(0, self, self._take_order))
+        self.higher, self.lower = QRadioButton("Higher is better"), QRadioButton("Lower is better")
+        for choice in (self.higher, self.lower):
+            choice.clicked.connect(self._take_direction)
+        self._advice = label(look="muted", wrap=True)
+        self.confirm = button("Use this order", self._confirm)
+        self._moves = [link("Up", lambda: self._move(-1)), link("Down", lambda: self._move(1))]
+        details = column(
+            self._advice,
+            self.values,
+            row(*self._moves, None, self.confirm, spacing=0),
+            self.higher,
+            self.lower,
+            None,
+            spacing=6,
+        )
+        details.setStretchFactor(self.values, 100)
+        layout = row(self.columns, details, margin=10, spacing=10)
+        layout.setStretch(0, 1)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    @property
+    def _column(self) -> Column:
+        return self._columns[self.columns.currentRow()]
+
+    def refresh(self) -> None:
+        before, table = self.columns.currentRow(), self.document.table
+        self._columns = [*table.with_role(Role.DECISION), *table.conditions]
+        self.columns.blockSignals(True)
+        self.columns.clear()
+        for shown in self._columns:
+            unordered = bool(unordered_values(shown))
+            direction = "lower is better" if shown.lower_is_better else "higher is better"
+            item = QListWidgetItem(f"{shown.name}: {'needs an order' if unordered else direction}")
+            item.setForeground(QColor(COLOURS.fault if unordered else COLOURS.ink))
+            self.columns.addItem(item)
+        self.columns.setCurrentRow(min(before, len(self._columns) - 1) if before >= 0 else self._first_unordered())
+        self.columns.blockSignals(False)
+        self._show_column()
+
+    def _first_unordered(self) -> int:
+        return next(
+            (place for place, shown in enumerate(self._columns) if unordered_values(shown)),
+            max(0, self.columns.currentRow()),
+        )
+
+    def _show_column(self) -> None:
+        self.setEnabled(bool(self._columns))
+        if not self._columns:
+            return
+        shown, selected = self._column, self.values.currentRow()
+        self._values = proposed_order(shown)
+        too_many, unordered = len(self._values) > MOST_VALUES, bool(unordered_values(shown))
+        self.values.clear()
+        for place, value in enumerate(self._values[:MOST_VALUES]):
+            self.values.addItem(spell(value))
+            self.values.item(place).setData(Qt.ItemDataRole.UserRole, place)
+        self.values.setCurrentRow(selected)
+        for part in (self.values, *self._moves):
+            part.setVisible(bool(self._values) and not too_many)
+        self.confirm.setVisible(unordered and not too_many)
+        advice = (
+            "Drag the values into order, with the lowest at the top." if self._values else "Numbers order themselves."
+        )
+        self._advice.setText(
+            "It has too many different words to order by hand. Correct or ignore it." if too_many else advice
+        )
+        (self.lower if shown.lower_is_better else self.higher).setChecked(True)
+
+    def _move(self, by: int) -> None:
+        if (place := self.values.currentRow()) >= 0 and 0 <= place + by < self.values.count():
+            self.values.insertItem(place + by, self.values.takeItem(place))
+            self.values.setCurrentRow(place + by)
+            self._take_order()
+
+    def _take_order(self) -> None:
+        order = [
+            self._values[self.values.item(place).data(Qt.ItemDataRole.UserRole)] for place in range(self.values.count())
+        ]
+        self.document.edit_table("set an order", lambda table: edits.set_order(table, self._column, order))
+
+    def _confirm(self) -> None:
+        self._take_order()
+        self.columns.setCurrentRow(self._first_unordered())
+
+    def _take_direction(self) -> None:
+        if self.lower.isChecked() != self._column.lower_is_better:
+            self.document.edit_table(
+                "set a direction", lambda table: edits.set_direction(table, self._column, self.lower.isChecked())
+            )

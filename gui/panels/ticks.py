@@ -1,0 +1,36 @@
+"""A list of attributes to tick."""
+
+from collections.abc import Callable, Collection, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+ROWS_IN_VIEW = 4
+
+
+class TickList(QListWidget):
+    def __init__(self, name: str, changed: Callable[[list[str]], None]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFlow(QListWidget.Flow.LeftToRight)
+        self.setWrapping(True)
+        self.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.setSpacing(2)
+        self.setFixedHeight(ROWS_IN_VIEW * (self.fontMetrics().height() + 6))
+        self._names: Sequence[str] = ()
+        self.itemChanged.connect(
+            lambda: changed(
+                [n for place, n in enumerate(self._names) if self.item(place).checkState() == Qt.CheckState.Checked]
+            )
+        )
+
+    def offer(self, names: Sequence[str], ticked: Collection[str]) -> None:
+        self.blockSignals(True)
+        if names != self._names:
+            self._names = names
+            self.clear()
+            for name in names:
+                self.addItem(QListWidgetItem(name))
+        for place, name in enumerate(names):
+            self.item(place).setCheckState(Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked)
+        self.blockSignals(False)

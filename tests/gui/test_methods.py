@@ -1,0 +1,116 @@
+from dataclasses import replace
+
+import pytest
+from PySide6.QtCore import QModelIndex, QPointF, Qt
+
+from engine.methods.catalogue import METHODS
+from engine.table.study import Study
+from gui.results.grid import GridView
+from tests.helpers import example, table_from
+
+
+def test_every_method_draws_every_page(user):
+    user.open_example("suppliers")
+    for method in METHODS.values():
+        user.choose(user.space.method.question, method.question)
+        user.choose(user.space.method.method, method.title)
+        user.space.document.change("choose", method=method.id)  # one title may begin another
+        user.run()
+        assert user.space.runs.current.result.method is method
+        for place in range(user.space.results.tabs.count()):
+            user.space.results.tabs.setCurrentIndex(place)
+            assert not user.space.results.grab().isNull()
+
+
+def test_each_question_starts_with_its_recommended_method_and_shows_its_tabs(user):
+    user.open_example("wine")
+    for question, method, tab in (
+        ("Which attr", "entropy", "Intervals"),
+        ("My data are m", "fuzzy-entropy", "Fuzzy terms"),
+        ("My data are o", "dominance", "Order"),
+    ):
+        user.choose(user.space.method.question, question)
+        tabs = user.space.tabs
+        shown = [tabs.tabText(place) for place in range(tabs.count()) if tabs.isTabVisible(place)]
+        assert (user.space.document.study.method, tab in shown, "Prices" in shown) == (method, True, False)
+
+
+def test_words_are_ordered_in_place(user):
+    rows = [["high", "gold", "yes"], ["low", "tin", "no"], ["medium", "gold", "yes"]]
+    user.open_study(Study("words", table_from(["grade", "metal", "pass"], rows), method="dominance"))
+    user.press("Put them in order")
+    panel = user.space.inputs.orders
+    user.press("Use this order")
+    panel.columns.setCurrentRow(2)
+    panel.values.model().moveRow(QModelIndex(), 1, QModelIndex(), 0)  # what a drag ends in
+    user.wait(lambda: user.space.document.table.column("metal").order == ("tin", "gold"))
+    user.press("Use low < medium < high")
+    assert not user.space.method.misfit.isVisible()
+    user.run()
+    assert user.space.runs.current.result.answer.value == 1
+    user.click(panel.lower)
+    user.qtbot.keyClick(panel.lower, Qt.Key.Key_Space)
+    assert user.space.document.table.column("metal").lower_is_better
+
+
+def test_a_table_with_no_numbers_is_offered_a_method_that_fits(user):
+    user.open_study(replace(example("seedlings"), method="neighbourhood"))
+    user.press("Use conditional entropy")
+    assert user.space.document.study.method == "entropy"
+
+
+@pytest.mark.parametrize(
+    ("name", "tab", "panel", "field"),
+    [("wine", "Intervals", "intervals", "cuts"), ("wine-measured", "Fuzzy terms", "terms", "centres")],
+)
+def test_cuts_and_centres_are_dragged_typed_and_reset(user, name, tab, panel, field):
+    def marks():
+        user.wait()
+        return getattr(user.space.document.table.column("Alcohol"), field)
+
+    user.open_example(name)
+    user.tab(tab)
+    panel = getattr(user.space.inputs, panel)
+    assert marks() == ()
+    chart, count = panel.chart, len(panel.chart.lines)
+    chart.grab()
+    start, end = (
+        chart.mapFromScene(chart.plot.vb.mapViewToScene(QPointF(x, 5))) for x in (chart.lines[0].value(), 11.3)
+    )
+    user.qtbot.mouseMove(chart.viewport(), start)
+    user.qtbot.mousePress(chart.viewport(), Qt.MouseButton.LeftButton, pos=start)
+    for point in ((start + end) / 2, end):
+        user.qtbot.wait(30)  # pyqtgraph passes over moves that come too soon after another
+        user.qtbot.mouseMove(chart.viewport(), point)
+    user.qtbot.mouseRelease(chart.viewport(), Qt.MouseButton.LeftButton, pos=end)
+    assert (len(marks()), marks()[0]) == (count, pytest.approx(11.3, abs=0.03))
+    panel.typed.selectAll()
+    user.qtbot.keyClicks(panel.typed, "13; 12\r")
+    assert marks() == (12, 13)
+    user.press("Automatic")
+    assert marks() == ()
+
+
+def test_ticked_attributes_are_checked(user):
+    user.open_example("seedlings")
+    user.choose(user.space.method.question, "Check my own")
+    ticks = user.space.method.fields["attributes"]
+    for place in range(3):
+        ticks.setCurrentRow(place)
+        user.qtbot.keyClick(ticks, Qt.Key.Key_Space)
+    user.run()
+    assert user.space.runs.current.report.lead == "This set is a reduct"
+
+
+def test_reducts_sort_by_a_click_on_a_header(user):
+    user.open_study(replace(example("wine"), method="all-reducts"))
+    user.run()
+    user.tab("Reducts")
+    view = user.space.results.stack.currentWidget().findChild(GridView)
+    header = view.horizontalHeader()
+    for falling in (False, True):
+        user.qtbot.mouseClick(
+            header.viewport(), Qt.MouseButton.LeftButton, pos=QPointF(header.sectionPosition(1) + 20, 8).toPoint()
+        )
+        prices = [float(view.sheet.text(row, 1)) for row in range(view.sheet.height)]
+        assert prices == sorted(prices, reverse=falling)
