@@ -63,7 +63,7 @@ def _narrow(scan: _Scan, attribute: int, count: int) -> int:
 @kernel
 def _scan_tile(scan: _Scan, first: int, subset: Integers, candidates: Integers, counts: Ranks, named: Words) -> int:
     """Narrows the clashes to `subset`. Then, for each candidate, counts each row's and marks the rows they name."""
-    count = scan.ranks.shape[1]
+    count = len(scan.rows)
     for x in range(count):
         scan.rows[x] = x
         for word in range(WORDS):

@@ -85,7 +85,7 @@ class Distances:
         classes, chosen = self._classes[rows], self._placed[np.ix_(np.array(subset, np.int64), rows)]
         added = np.full((len(rows), 1 + len(candidates or ())), math.nan)  # the first adds nothing
         added[:, 1:] = self._placed[np.ix_(np.array(candidates or (), np.int64), rows)].T
-        spans = np.stack([np.searchsorted(classes, classes, side) for side in ("left", "right")], axis=1)  # type: ignore[call-overload]
+        spans = np.stack([np.searchsorted(classes, classes, side) for side in ("left", "right")], axis=1)
         found, sums, done = np.full(added.shape, self._horizon), np.empty(len(rows)), 0
         while done < len(rows):
             done = _find_nearest(np.ascontiguousarray(chosen), added, spans, self._squared, done, sums, found)

@@ -113,7 +113,7 @@ def _condense(study: Study, outcome: Outcome, settings: Settings, job: Job) -> S
 
 def _fewest_exceptions(study: Study, outcome: Outcome, settings: Settings, job: Job) -> Solver:
     everyone = conflicts_of(study.table, outcome, strict=False)
-    complete, subset = (everyone.ranks >= 0).all(axis=0), tuple(range(len(everyone.ranks)))
+    complete, subset = np.asarray(everyone.ranks.min(axis=0) >= 0), tuple(range(len(everyone.ranks)))
     if not complete.any():
         raise InputError("Every row has a missing cell, and this method can compare only complete rows.")
     conflicts = _among(everyone, complete)

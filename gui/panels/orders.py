@@ -20,15 +20,15 @@ class OrdersPanel(Panel):
         super().__init__(document)
         self._columns: list[Column] = []
         self._values: list[Cell] = []
-        self.columns, self.values = QListWidget(uniformItemSizes=True), QListWidget()
+        self.columns, self.values = QListWidget(), QListWidget()
         self.columns.setAccessibleName("Ordered columns")
         self.columns.currentRowChanged.connect(self._show_column)
         self.values.setAccessibleName("Values, from lowest to highest")
         self.values.setDragDropMode(QListWidget.DragDropMode.InternalMove)
         # The list is rebuilt by the edit, which must wait until the drop is over.
         self.values.model().rowsMoved.connect(lambda: QTimer.singleShot(0, self, self._take_order))
-        self.higher, self.lower = QRadioButton("Higher is better"), QRadioButton("Lower is better")
-        for choice in (self.higher, self.lower):
+        self.higher_is_better, self.lower_is_better = QRadioButton("Higher is better"), QRadioButton("Lower is better")
+        for choice in (self.higher_is_better, self.lower_is_better):
             choice.clicked.connect(self._take_direction)
         self._advice = label(look="muted", wrap=True)
         self.confirm = button("Use this order", self._confirm)
@@ -37,8 +37,8 @@ class OrdersPanel(Panel):
             self._advice,
             self.values,
             row(*self._moves, None, self.confirm, spacing=0),
-            self.higher,
-            self.lower,
+            self.higher_is_better,
+            self.lower_is_better,
             None,
             spacing=6,
         )
@@ -94,7 +94,7 @@ class OrdersPanel(Panel):
         self._advice.setText(
             "It has too many different words to order by hand. Correct or ignore it." if too_many else advice
         )
-        (self.lower if shown.lower_is_better else self.higher).setChecked(True)
+        (self.lower_is_better if shown.lower_is_better else self.higher_is_better).setChecked(True)
 
     def _move(self, by: int) -> None:
         if (place := self.values.currentRow()) >= 0 and 0 <= place + by < self.values.count():
@@ -113,7 +113,8 @@ class OrdersPanel(Panel):
         self.columns.setCurrentRow(self._first_unordered())
 
     def _take_direction(self) -> None:
-        if self.lower.isChecked() != self._column.lower_is_better:
+        if self.lower_is_better.isChecked() != self._column.lower_is_better:
             self.document.edit_table(
-                "set a direction", lambda table: edits.set_direction(table, self._column, self.lower.isChecked())
+                "set a direction",
+                lambda table: edits.set_direction(table, self._column, self.lower_is_better.isChecked()),
             )

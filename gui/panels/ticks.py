@@ -18,11 +18,12 @@ class TickList(QListWidget):
         self.setSpacing(2)
         self.setFixedHeight(ROWS_IN_VIEW * (self.fontMetrics().height() + 6))
         self._names: Sequence[str] = ()
-        self.itemChanged.connect(
-            lambda: changed(
-                [n for place, n in enumerate(self._names) if self.item(place).checkState() == Qt.CheckState.Checked]
-            )
-        )
+        self.itemChanged.connect(lambda: changed(self._ticked()))
+
+    def _ticked(self) -> list[str]:
+        return [
+            name for place, name in enumerate(self._names) if self.item(place).checkState() == Qt.CheckState.Checked
+        ]
 
     def offer(self, names: Sequence[str], ticked: Collection[str]) -> None:
         self.blockSignals(True)

@@ -48,8 +48,7 @@ def test_words_are_ordered_in_place(user):
     assert not user.space.method.misfit.isVisible()
     user.run()
     assert user.space.runs.current.result.answer.value == 1
-    user.click(panel.lower)
-    user.qtbot.keyClick(panel.lower, Qt.Key.Key_Space)
+    user.qtbot.keyClick(panel.lower_is_better, Qt.Key.Key_Space)
     assert user.space.document.table.column("metal").lower_is_better
 
 
@@ -77,7 +76,9 @@ def test_cuts_and_centres_are_dragged_typed_and_reset(user, name, tab, panel, fi
     start, end = (
         chart.mapFromScene(chart.plot.vb.mapViewToScene(QPointF(x, 5))) for x in (chart.lines[0].value(), 11.3)
     )
-    user.qtbot.mouseMove(chart.viewport(), start)
+    for point in (end, start):
+        user.qtbot.wait(30)
+        user.qtbot.mouseMove(chart.viewport(), point)
     user.qtbot.mousePress(chart.viewport(), Qt.MouseButton.LeftButton, pos=start)
     for point in ((start + end) / 2, end):
         user.qtbot.wait(30)  # pyqtgraph passes over moves that come too soon after another
