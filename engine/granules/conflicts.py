@@ -95,12 +95,8 @@ class Conflicts:
 
     def __init__(self, ranks: Ranks, outcome: Ranks, strict: bool) -> None:
         self.ranks, self.outcome, self.strict, self.rows = ranks, outcome, strict, len(outcome)
-        both = np.vstack([ranks, reversed_ranks(outcome)])
-        levels = both.max(axis=1).astype(np.int64) + 1
-        above, clashes = np.empty((levels.max() + 1, WORDS), np.uint64), np.empty((self.rows, WORDS), np.uint64)
-        self._scan = _Scan(
-            both, levels, strict, above, np.empty(self.rows, np.int64), clashes, np.empty(WORDS, np.uint64)
-        )
+        self._both = np.vstack([ranks, reversed_ranks(outcome)])
+        self._levels = self._both.max(axis=1).astype(np.int64) + 1
 
     def mirrored(self) -> "Conflicts":
         return Conflicts(reversed_ranks(self.ranks), reversed_ranks(self.outcome), self.strict)
@@ -121,16 +117,27 @@ class Conflicts:
     ) -> Iterator[tuple[Ranks, Ranks]]:
         """Every clash as x and y, in batches; `of` picks the rows x."""
         none = np.empty(0, np.int64), np.empty((0, 0), np.int32), np.empty((0, 0), np.uint64)
-        for first, count in self._tiles(subset, *none, job):
-            places = np.arange(count) if of is None else np.flatnonzero(of[self._scan.rows[:count]])
-            which, y = np.nonzero(unpacked(self._scan.clashes[places], TILE))
-            yield self._scan.rows[places[which]].astype(np.int32), (y + first).astype(np.int32)
+        for first, count, scan in self._tiles(subset, *none, job):
+            places = np.arange(count) if of is None else np.flatnonzero(of[scan.rows[:count]])
+            which, y = np.nonzero(unpacked(scan.clashes[places], TILE))
+            yield scan.rows[places[which]].astype(np.int32), (y + first).astype(np.int32)
 
     def _tiles(
         self, subset: Sequence[int], added: Integers, counts: Ranks, named: Words, job: Job
-    ) -> Iterator[tuple[int, int]]:
+    ) -> Iterator[tuple[int, int, _Scan]]:
+        # Each pass has its own scratch, since a result's conflicts may be read from two threads.
+        above, clashes = np.empty((self._levels.max() + 1, WORDS), np.uint64), np.empty((self.rows, WORDS), np.uint64)
+        scan = _Scan(
+            self._both,
+            self._levels,
+            self.strict,
+            above,
+            np.empty(self.rows, np.int64),
+            clashes,
+            np.empty(WORDS, np.uint64),
+        )
         attributes = np.array([len(self.ranks), *subset], np.int64)
         for first in range(0, self.rows, TILE):
-            count = _scan_tile(self._scan, first, attributes, added, counts, named)
+            count = _scan_tile(scan, first, attributes, added, counts, named)
             job.check(self.rows + count * (len(attributes) + len(added)))
-            yield first, count
+            yield first, count, scan

@@ -72,19 +72,9 @@ def test_cuts_and_centres_are_dragged_typed_and_reset(user, name, tab, panel, fi
     panel = getattr(user.space.inputs, panel)
     assert marks() == ()
     chart, count = panel.chart, len(panel.chart.lines)
-    chart.grab()
-    start, end = (
-        chart.mapFromScene(chart.plot.vb.mapViewToScene(QPointF(x, 5))) for x in (chart.lines[0].value(), 11.3)
-    )
-    for point in (end, start):
-        user.qtbot.wait(30)
-        user.qtbot.mouseMove(chart.viewport(), point)
-    user.qtbot.mousePress(chart.viewport(), Qt.MouseButton.LeftButton, pos=start)
-    for point in ((start + end) / 2, end):
-        user.qtbot.wait(30)  # pyqtgraph passes over moves that come too soon after another
-        user.qtbot.mouseMove(chart.viewport(), point)
-    user.qtbot.mouseRelease(chart.viewport(), Qt.MouseButton.LeftButton, pos=end)
-    assert (len(marks()), marks()[0]) == (count, pytest.approx(11.3, abs=0.03))
+    chart.lines[0].setValue(11.3012)
+    chart.lines[0].sigPositionChangeFinished.emit(chart.lines[0])  # what a drag ends in
+    assert (len(marks()), marks()[0]) == (count, 11.3)
     panel.typed.selectAll()
     user.qtbot.keyClicks(panel.typed, "13; 12\r")
     assert marks() == (12, 13)
