@@ -6,7 +6,8 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from engine.analysis.result import solve, with_held_out
+from engine.analysis.follow_ups import with_held_out
+from engine.analysis.result import solve
 from engine.contracts.job import Job
 from engine.files.opening import load_prices, open_study
 from engine.table.losses import Losses, LossModel
@@ -30,8 +31,8 @@ def main(folder: Path) -> None:
         result = solve(open_study(folder / f"{name}.csv", Job()), Job())
         started = time.perf_counter()
         held_out = with_held_out(result, Job()).held_out
-        assert held_out
-        costs = f"{result.answer.value:.1f} | {held_out.chosen:.1f} | {held_out.nothing:.1f}"
+        assert held_out and held_out.costs
+        costs = f"{result.answer.value:.1f} | {held_out.costs.chosen:.1f} | {held_out.costs.nothing:.1f}"
         print(f"| {name} | {costs} | {result.answer.seconds:.2f} | {time.perf_counter() - started:.1f} |")
 
 

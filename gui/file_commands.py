@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QSize, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from engine.analysis.result import with_held_out
+from engine.analysis.follow_ups import with_held_out
 from engine.contracts.errors import InputError
 from engine.contracts.job import Job
 from engine.files.opening import load_loss_matrix, load_prices

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal, Slot
 
-from engine.analysis.result import Result, go_on, solve, with_held_out
+from engine.analysis.follow_ups import with_held_out
+from engine.analysis.result import Result, go_on, solve
 from engine.contracts.blocks import Report
 from engine.contracts.job import Job, Snapshot
 from engine.reports.report import headline, report_of

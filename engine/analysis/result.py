@@ -1,17 +1,22 @@
 """Runs a study's method."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 import numpy as np
 
-from engine.analysis.held_out import HeldOut, cross_validate
+from engine.analysis.deciding.choice import decider_for
+from engine.analysis.deciding.decider import Decider
+from engine.analysis.firmness import Firmness
+from engine.analysis.held_out import HeldOut
+from engine.analysis.rules import Rule
+from engine.analysis.why import Why
 from engine.contracts.errors import InputError, Stopped
 from engine.contracts.job import Job
 from engine.contracts.options import Settings, settle
 from engine.methods.catalogue import find_method
 from engine.methods.method import Answer, Guarantee, Method, Solver
-from engine.methods.min_cost import CostAnswer
 from engine.methods.ordered import RowsAnswer
 from engine.table import edits
 from engine.table.coding import Outcome, Rows, outcome_of
@@ -29,6 +34,10 @@ class Result:
     answer: Answer
     unfinished: Solver | None  # a stopped search, which can go on
     held_out: HeldOut | None = None
+    why: Why | None = None
+    firmness: Firmness | None = None
+    rules: Sequence[Rule] | None = None  # None until the explanation has been worked out
+    left_undone: Mapping[str, str] = field(default_factory=dict)  # follow-ups that could not be had, with the reason
 
     @property
     def chosen(self) -> list[Column]:
@@ -39,9 +48,8 @@ class Result:
         """Of the rows used."""
         return self.study.table.row_ids[self.outcome.rows]
 
-    @property
-    def awaits_held_out(self) -> bool:
-        return self.held_out is None and isinstance(self.answer, CostAnswer)
+    def decider(self) -> Decider:
+        return decider_for(self.study.table, self.outcome, self.method, self.settings, self.answer)
 
     def reduced_study(self) -> Study:
         """The chosen attributes with the labels and the outcome; or, from a method that picks rows, the rows kept."""
@@ -70,7 +78,7 @@ def solve(study: Study, job: Job) -> Result:
     solver = method.prepare(study, outcome, settings, job)
     job.progress("Searching")
     try:
-        answer = solver(job.within(settings["time_limit"]))
+        answer = solver(job.within(settings.get("time_limit", 0)))
     except Stopped:
         job.check()
         raise InputError(
@@ -84,16 +92,8 @@ def go_on(result: Result, job: Job) -> Result:
     if not (solver := result.unfinished):
         return result
     answer = solver(job)
-    return replace(
-        result, answer=answer, unfinished=_unfinished(solver, answer), settings={**result.settings, "time_limit": 0}
-    )
-
-
-def with_held_out(result: Result, job: Job) -> Result:
-    if not result.awaits_held_out:
-        return result
-    method = result.method.same_answer_as or result.method
-    return replace(result, held_out=cross_validate(result.study, result.outcome, method, result.settings, job))
+    settings = {**result.settings, "time_limit": 0}
+    return Result(result.study, result.method, settings, result.outcome, answer, _unfinished(solver, answer))
 
 
 def _unfinished(solver: Solver, answer: Answer) -> Solver | None:

@@ -8,7 +8,8 @@ from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 
-from engine.analysis.result import solve, with_held_out
+from engine.analysis.follow_ups import with_held_out
+from engine.analysis.result import solve
 from engine.cli.arguments import parser
 from engine.cli.inputs import options_from, study_from
 from engine.contracts.errors import InputError, Stopped

@@ -55,12 +55,21 @@ class NamedRows:
 
 
 @dataclass(frozen=True)
+class Adoptable:
+    """The set of attributes behind each line of a grid, and the method that runs such a set as the user's own."""
+
+    method: str
+    subsets: Sequence[Sequence[str]]
+
+
+@dataclass(frozen=True)
 class Grid:
     title: str
     fields: Sequence[Field]
     footnote: str = ""
     named_rows: NamedRows | None = None
     is_table: bool = False  # it holds cases with their original values, and can be opened as a table
+    adoptable: Adoptable | None = None
 
     def __len__(self) -> int:
         return len(self.fields[0].values)
@@ -88,7 +97,7 @@ class Bars(Chart):
 @dataclass(frozen=True)
 class Lines(Chart):
     steps: bool = False
-    points: bool = False  # the first field counts something, and each row is marked
+    points: bool = False  # each row of the first line is marked
     marks: Sequence[tuple[float, str]] = ()  # labelled places along the first field
 
 
@@ -99,6 +108,7 @@ Block = Note | Grid | Bars | Lines | SearchTree
 class Section:
     title: str
     blocks: Sequence[Block]
+    is_detail: bool = False  # the window keeps it a further click away
 
 
 @dataclass(frozen=True)

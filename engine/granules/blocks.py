@@ -38,6 +38,12 @@ def class_counts(blocks: Integers, classes: Codes, class_count: int, block_count
     return np.bincount(blocks * class_count + classes, minlength=block_count * class_count).reshape(-1, class_count)
 
 
+def rows_alike(known: Codes, classes: Codes, class_count: int, new: Codes) -> Integers:
+    """For each new case, the known rows in its block, by class. Both are attributes × rows."""
+    blocks = block_numbers(np.hstack([known, new]), len(classes) + new.shape[1])
+    return class_counts(blocks[: len(classes)], classes, class_count, int(blocks.max()) + 1)[blocks[len(classes) :]]
+
+
 class Cases(NamedTuple):
     """The table with equal rows merged into weights."""
 

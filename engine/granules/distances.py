@@ -10,7 +10,7 @@ from engine.contracts.job import Job
 from engine.granules.blocks import Integers
 from engine.granules.compiler import inline, kernel
 from engine.table.coding import Codes, Rows
-from engine.table.table import Column, Kind
+from engine.table.table import Cells, Column, Kind
 
 Floats = NDArray[np.float64]
 WORK_PER_SLICE = 20_000_000
@@ -19,12 +19,19 @@ FAR = 1e9  # where words lie, clear of every scaled number
 
 def positions(column: Column, rows: Rows, by_range: bool) -> Floats:
     """Numbers in units of their range or their standard deviation; words at least 1 from all else; NaN if missing."""
-    places = column.cells.coded[0][rows]
-    placed = np.where(places < 0, np.nan, FAR + places)
-    numbers = column.cells.numbers[rows]
-    if column.kind is Kind.NUMBERS and (known := ~np.isnan(numbers)).any():
-        shifted = numbers[known] - numbers[known].min()
-        placed[known] = shifted / (shifted.max() if by_range else shifted.std(ddof=1)) if shifted.any() else 0
+    return scaled_like(column, rows, column.cells, by_range)[rows]
+
+
+def scaled_like(column: Column, rows: Rows, cells: Cells, by_range: bool) -> Floats:
+    """Any cells, on the scale of the column's `rows`."""
+    placed, numbers = np.full(len(cells.array), np.nan), column.cells.numbers[rows]
+    if column.kind is Kind.NUMBERS and len(known := numbers[~np.isnan(numbers)]):
+        spread = np.ptp(known) if by_range or not np.ptp(known) else known.std(ddof=1)
+        placed = (cells.numbers - known.min()) / (spread or np.inf)
+    if cells.array.dtype != float or column.kind is not Kind.NUMBERS:
+        places = {value: place for place, value in enumerate(column.cells.coded[1])}
+        words = np.array([*(FAR + places.get(value, len(places)) for value in cells.coded[1]), np.nan])
+        placed = np.where(np.isnan(placed), words[cells.coded[0]], placed)
     return placed
 
 
@@ -67,6 +74,36 @@ def _find_nearest(
                     work += len(best)
         x += 1
     return x
+
+
+@kernel
+def _rank_rows(known: Floats, new: Floats, sums: Floats, rows: Integers, distances: Floats) -> None:
+    for case in range(len(new)):
+        for y in range(len(sums)):
+            sums[y] = 0
+        for attribute in range(len(known)):
+            own, theirs = new[case, attribute], known[attribute]
+            for y in range(len(sums)):
+                # Unlike in the measures, a missing cell counts as far, or empty rows would be everyone's neighbours.
+                sums[y] += 1.0 if math.isnan(own) != math.isnan(theirs[y]) else _gap(own, theirs[y], True)
+        for rank in range(rows.shape[1]):
+            best = 0
+            for y in range(len(sums)):
+                if sums[y] < sums[best]:
+                    best = y
+            rows[case, rank], distances[case, rank], sums[best] = best, sums[best], math.inf
+
+
+def nearest_rows(known: Floats, new: Floats, count: int, job: Job) -> tuple[Integers, Floats]:
+    """For each new case the nearest known rows, earliest on ties, and their squared distances."""
+    cases, sums = np.ascontiguousarray(new.T), np.empty(known.shape[1])
+    rows, distances = np.empty((len(cases), count), np.int64), np.empty((len(cases), count))
+    for start in range(0, len(cases), step := 1 + WORK_PER_SLICE // (known.size + len(sums))):
+        job.check()
+        _rank_rows(
+            known, cases[start : start + step], sums, rows[start : start + step], distances[start : start + step]
+        )
+    return rows, distances
 
 
 class Distances:

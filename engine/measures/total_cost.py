@@ -27,12 +27,18 @@ class CostProblem:
     losses: LossTable
     leave_one_out: bool
     budget: float = math.inf
+    also_required: tuple[int, ...] = ()  # these two ask "what if"
+    banned: tuple[int, ...] = ()
 
     def __post_init__(self) -> None:
-        if (cost := self.tariff.cost(self.table.required)) > self.spending_limit:
+        if (cost := self.tariff.cost(self.required)) > self.spending_limit:
             raise InputError(
                 f"The required tests cost {amount(cost)}, which is over the budget of {amount(self.budget)}."
             )
+
+    @cached_property
+    def required(self) -> tuple[int, ...]:
+        return tuple(sorted({*self.table.required, *self.also_required}))
 
     @property
     def spending_limit(self) -> float:
@@ -128,7 +134,7 @@ class TotalCost:
     def __init__(self, problem: CostProblem, sort_by: Sequence[int]) -> None:
         self.problem = problem
         self.cases = merge_rows(problem.table.codes, problem.states, sort_by)
-        self.required = problem.table.required
+        self.required = problem.required
         self.attribute_count = len(problem.table.codes)
         self._decisions = Scorer(self.cases, problem.cost_rule())
 
@@ -139,7 +145,7 @@ class TotalCost:
     def with_each(self, subset: Sequence[int], below: float, job: Job) -> Floats:
         """The total with each attribute added; infinity where its tests alone cost more than `below`."""
         tests = self.problem.tariff.cost(subset) + self.problem.tariff.extra(subset)
-        tests[list(subset)] = math.inf
+        tests[[*subset, *self.problem.banned]] = math.nan
         candidates = np.flatnonzero(tests <= min(self.problem.spending_limit, below + margin(below)))
         totals = np.full(len(tests), math.inf)
         totals[candidates] = tests[candidates] + self._decisions.with_each(subset, candidates, job)

@@ -2,12 +2,12 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from engine.contracts.errors import InputError, Stopped
 from engine.contracts.job import Job
-from engine.contracts.options import Names, Option, Settings, settle
+from engine.contracts.options import Option, Settings, settle
 from engine.contracts.wording import listed
 from engine.measures.gauge import Reading
 from engine.measures.ties import margin
@@ -15,7 +15,7 @@ from engine.measures.total_cost import TotalCost
 from engine.methods.criteria import CRITERIA
 from engine.methods.greedy import verdict
 from engine.methods.method import TIME_LIMIT, Answer, Guarantee, Input, Method, Solver
-from engine.methods.min_cost import ESTIMATE, cost_problem
+from engine.methods.min_cost import ESTIMATE, MY_SUBSET, cost_problem
 from engine.search.greedy import GreedySearch
 from engine.table.coding import Outcome, places_of
 from engine.table.discretise import BINS, DISCRETISE
@@ -26,7 +26,6 @@ MEASURES: dict[str, tuple[Option, ...]] = {name: criterion.options for name, cri
 MEASURES[TOTAL_COST] = (ESTIMATE, DISCRETISE, BINS)
 ALSO_KNOWN_AS = {"positive-region": "dependency", "fuzzy-quickreduct": "fuzzy-dependency"}
 LARGEST_CHECKED_IN_FULL = 12  # attributes: every one of the subset's own subsets is tried
-MY_SUBSET = Names("attributes", "My subset", "The attributes to check.", None, "None ticked")
 
 
 @dataclass(frozen=True)
@@ -113,13 +112,20 @@ def _prepare(study: Study, outcome: Outcome, settings: Settings, job: Job) -> So
     return solve
 
 
-METHOD = Method(
+def _as_given(study: Study, outcome: Outcome, settings: Settings, job: Job) -> Solver:
+    subset = tuple(places_of(study.table, MY_SUBSET.names(settings["attributes"])))
+    return lambda _: Answer(subset, None, Guarantee.CHOSEN, 0.0)
+
+
+_UNCHECKED = Method(
     "check-subset",
     "Every measure that applies",
     "Check my own subset",
     "Says whether the attributes you tick are a reduct, by each measure.",
     "Each measure uses the options last set for its own method.",
     (MY_SUBSET, DISCRETISE, BINS, TIME_LIMIT),
-    _prepare,
+    _as_given,
     (Input.INTERVALS,),
+    criterion="dependency",
 )
+METHOD = replace(_UNCHECKED, prepare=_prepare, same_answer_as=_UNCHECKED)

@@ -100,4 +100,4 @@ def _prepare(criterion: str, study: Study, outcome: Outcome, settings: Settings,
 
 def forward_method(criterion: str, more_options: tuple[Option, ...] = (), **described: Any) -> Method:
     options = (PRUNE, *more_options, *CRITERIA[criterion].options, TIME_LIMIT)
-    return Method(options=options, prepare=partial(_prepare, criterion), **described)
+    return Method(options=options, prepare=partial(_prepare, criterion), criterion=criterion, **described)

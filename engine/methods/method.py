@@ -23,6 +23,7 @@ class Guarantee(StrEnum):
     IRREDUCIBLE = "irreducible"
     SUFFICIENT = "sufficient"
     INSUFFICIENT = "insufficient"  # only a subset that the user chose
+    CHOSEN = "chosen"  # by the user
     HEURISTIC = "heuristic"
     STOPPED = "stopped"
 
@@ -75,4 +76,6 @@ class Method:
     prepare: Callable[[Study, Outcome, Settings, Job], Solver]  # works on the outcome's rows alone
     inputs: tuple[Input, ...]
     misfit: Callable[[Study], Misfit | None] = lambda _: None
+    criterion: str = ""  # the measure by which its choice is explained
+    can_stop_early: bool = False  # it soon has a good answer, and spends the rest of its time on the proof
     same_answer_as: "Method | None" = None  # a faster method that cross-validation may use in its place

@@ -1,20 +1,22 @@
 """Which tests are worth paying for: the set with the least average total cost."""
 
 import math
+import time
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from engine.contracts.errors import Stopped
 from engine.contracts.job import Job
-from engine.contracts.options import Choice, Number, Settings, Switch
+from engine.contracts.options import Choice, Names, Number, Settings, Switch
 from engine.contracts.tree import SearchTree
 from engine.measures.total_cost import CostProblem
 from engine.methods.method import TIME_LIMIT, Answer, Guarantee, Input, Method, Solver
 from engine.search.best import Moment, Scored
 from engine.search.exact import ExactSearch
+from engine.search.keepers import Frontier, Point
 from engine.search.weighted import WeightedSearch
-from engine.table.coding import Outcome, encode
+from engine.table.coding import Outcome, encode, places_of
 from engine.table.discretise import BINS, DISCRETISE
 from engine.table.losses import LossModel, LossSheet
 from engine.table.prices import Tariff
@@ -49,6 +51,7 @@ DELTA = Number(
 IMPROVE = Switch(
     "improve", "Polish the answer", "End with the best add, drop or swap for as long as the total falls.", True
 )
+MY_SUBSET = Names("attributes", "My subset", "The attributes that you choose.", None, "None ticked")
 OPTIONS = (BUDGET, TIME_LIMIT, ESTIMATE, DISCRETISE, BINS)
 INPUTS = (Input.PRICES, Input.LOSSES, Input.INTERVALS)
 
@@ -79,11 +82,24 @@ class HeuristicAnswer(CostAnswer):
     by_delta: Mapping[float, Scored]
 
 
+@dataclass(frozen=True, eq=False)
+class FrontierAnswer(CostAnswer):
+    frontier: Sequence[Point]
+
+    def facts(self) -> dict[str, object]:
+        names = self.problem.table.names
+        points = [
+            {"attributes": [names[a] for a in p.subset], "test_cost": p.test_cost, "decision_cost": p.decision_cost}
+            for p in self.frontier
+        ]
+        return super().facts() | {"frontier": points}
+
+
 def cost_problem(study: Study, outcome: Outcome, settings: Settings, job: Job) -> CostProblem:
     tariff = Tariff.of(study.table.conditions)
     losses = LossSheet(study.losses, outcome.classes, outcome.sizes).checked()
     leave_one_out = settings["estimate"] == "leave-one-out" and losses.model is not LossModel.MAJORITY
-    budget = math.inf if settings["budget"] is None else settings["budget"]
+    budget = math.inf if settings.get("budget") is None else settings["budget"]
     return CostProblem(encode(study.table, outcome, settings, job), tariff, losses, leave_one_out, budget)
 
 
@@ -134,6 +150,31 @@ def _weighted(study: Study, outcome: Outcome, settings: Settings, job: Job) -> S
     return solve
 
 
+def _frontier(study: Study, outcome: Outcome, settings: Settings, job: Job) -> Solver:
+    problem, frontier = cost_problem(study, outcome, settings, job), Frontier()
+    unlimited = replace(problem, budget=math.inf)  # the curve goes on past the budget, to show what more would buy
+    search = ExactSearch(unlimited, bounded=True, keeper=frontier)
+
+    def solve(job: Job) -> Answer:
+        _, guarantee = _run(search, unlimited, job, Guarantee.OPTIMAL)
+        points = [Point(p.subset, p.test_cost, problem.decision_cost(p.subset)) for p in frontier.points]
+        best = points[0].scored
+        for point in points:
+            if point.test_cost <= problem.spending_limit and point.scored.beats(best):
+                best = point.scored
+        return FrontierAnswer(best.subset, best.value, guarantee, search.incumbent.seconds, problem, (), points)
+
+    return solve
+
+
+def _own_tests(study: Study, outcome: Outcome, settings: Settings, job: Job) -> Solver:
+    problem = cost_problem(study, outcome, settings, job)
+    subset = tuple(sorted({*places_of(study.table, MY_SUBSET.names(settings["attributes"])), *problem.required}))
+    started = time.perf_counter()
+    answer = CostAnswer(subset, problem.total(subset), Guarantee.CHOSEN, time.perf_counter() - started, problem, ())
+    return lambda _: answer
+
+
 MIN_COST = Method(
     "min-cost",
     "Cheapest set, proven",
@@ -143,6 +184,7 @@ MIN_COST = Method(
     OPTIONS,
     partial(_exact, bounded=True),
     INPUTS,
+    can_stop_early=True,
 )
 BACKTRACKING = Method(
     "min-cost-backtracking",
@@ -153,6 +195,7 @@ BACKTRACKING = Method(
     OPTIONS,
     partial(_exact, bounded=False),
     INPUTS,
+    can_stop_early=True,
     same_answer_as=MIN_COST,
 )
 HEURISTIC = Method(
@@ -164,5 +207,27 @@ HEURISTIC = Method(
     (*OPTIONS, DELTA, IMPROVE),
     _weighted,
     INPUTS,
+    can_stop_early=True,
 )
-METHODS = (MIN_COST, BACKTRACKING, HEURISTIC)
+FRONTIER = Method(
+    "cost-frontier",
+    "What more money buys",
+    QUESTION,
+    "Finds the least decision cost for every amount spent on tests.",
+    CITATION,
+    OPTIONS,
+    _frontier,
+    INPUTS,
+    same_answer_as=MIN_COST,
+)
+OWN_TESTS = Method(
+    "own-tests",
+    "My own set of tests",
+    QUESTION,
+    "Prices the tests that you tick, and gives their rules.",
+    CITATION,
+    (MY_SUBSET, ESTIMATE, DISCRETISE, BINS),
+    _own_tests,
+    INPUTS,
+)
+METHODS = (MIN_COST, BACKTRACKING, HEURISTIC, FRONTIER, OWN_TESTS)

@@ -175,6 +175,7 @@ METHODS = (
         citation=PAPER.format(1),
         options=(PRUNE, DIRECTION, SCAN, TIME_LIMIT),
         prepare=partial(_preference, backward=False),
+        criterion="pie",
     ),
     _ordered(
         "pie-backward",
@@ -183,6 +184,7 @@ METHODS = (
         citation=PAPER.format(2),
         options=(PRUNE, DIRECTION, SCAN, TIME_LIMIT),
         prepare=partial(_preference, backward=True),
+        criterion="pie",
     ),
     _ordered(
         "fewest-exceptions",

@@ -202,35 +202,29 @@ def _best_reduct(study: Study, outcome: Outcome, settings: Settings, job: Job, k
     return solve
 
 
+_exact = partial(
+    Method, question=QUESTION, citation=CITATION, options=OPTIONS, criterion="dependency", can_stop_early=True
+)
 METHODS = (
-    Method(
+    _exact(
         "shortest-reduct",
         "Shortest reduct, proven",
-        QUESTION,
-        "Finds the fewest attributes that settle as many rows as all do.",
-        CITATION,
-        OPTIONS,
-        partial(_best_reduct, kind=TreeKind.SHORTEST),
-        (Input.INTERVALS,),
+        summary="Finds the fewest attributes that settle as many rows as all do.",
+        prepare=partial(_best_reduct, kind=TreeKind.SHORTEST),
+        inputs=(Input.INTERVALS,),
     ),
-    Method(
+    _exact(
         "cheapest-reduct",
         "Cheapest reduct, proven",
-        QUESTION,
-        "Finds the cheapest tests that settle as many rows as all do.",
-        CITATION,
-        OPTIONS,
-        partial(_best_reduct, kind=TreeKind.CHEAPEST),
-        (Input.PRICES, Input.INTERVALS),
+        summary="Finds the cheapest tests that settle as many rows as all do.",
+        prepare=partial(_best_reduct, kind=TreeKind.CHEAPEST),
+        inputs=(Input.PRICES, Input.INTERVALS),
     ),
-    Method(
+    _exact(
         "all-reducts",
         "All reducts, and the core",
-        QUESTION,
-        "Counts every reduct, and shows how often each attribute is needed.",
-        CITATION,
-        OPTIONS,
-        _all_reducts,
-        (Input.PRICES, Input.INTERVALS),
+        summary="Counts every reduct, and shows how often each attribute is needed.",
+        prepare=_all_reducts,
+        inputs=(Input.PRICES, Input.INTERVALS),
     ),
 )

@@ -25,9 +25,11 @@ def add_blocks(
     counts = class_counts(blocks, table.outcome.codes, len(table.outcome.classes), int(blocks.max()) + 1)
     draft.summary += inputs.stray_words(table)
     draft.evidence += [
-        Section("Approximations", _approximations(table, blocks, counts)),
+        Section("Approximations", _approximations(table, blocks, counts), is_detail=True),
         Section(
-            "Blocks", [*_blocks(result, table, subset, blocks, counts), *_by_step(table, added), *discernibility(table)]
+            "Blocks",
+            [*_blocks(result, table, subset, blocks, counts), *_by_step(table, added), *discernibility(table)],
+            is_detail=True,
         ),
     ]
     draft.settings += inputs.cuts(table)

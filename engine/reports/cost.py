@@ -9,8 +9,9 @@ from engine.analysis.result import Result
 from engine.contracts.blocks import Bars, Block, Field, Grid, Lines, Note, Section, Style
 from engine.contracts.wording import amount, counted, listed
 from engine.methods.method import Guarantee
-from engine.methods.min_cost import CostAnswer, ExactAnswer, HeuristicAnswer
+from engine.methods.min_cost import CostAnswer, ExactAnswer, FrontierAnswer, HeuristicAnswer
 from engine.reports import inputs
+from engine.reports.alternatives import alternatives, frontier_blocks
 from engine.reports.draft import Draft
 from engine.reports.regions import regions
 from engine.table.cells import MISSING
@@ -28,17 +29,23 @@ def describe(result: Result, answer: CostAnswer) -> Draft:
     tests = np.array([problem.tariff.cost(subset) for subset in (answer.subset, (), every)])
     choice = Field("Choice", ["Chosen tests", "Testing nothing", "Testing everything"])
     parts = [Field("Tests", tests, Style.AMOUNT), Field("Decisions", np.maximum(totals - tests, 0), Style.AMOUNT)]
+    chart: Block = Bars(Grid("What a case costs", [choice, *parts]), "Cost a case, on this table")
+    sections = [Section("Search tree", [answer.tree])] if isinstance(answer, ExactAnswer) else []
+    if isinstance(answer, FrontierAnswer):
+        chart, points = frontier_blocks(answer, answer.frontier, answer.guarantee is Guarantee.OPTIMAL)
+        sections.append(Section("Frontier", [points]))
     summary: list[Block] = [
-        Bars(Grid("What a case costs", [choice, *parts]), "Cost a case, on this table"),
+        chart,
         _comparison(result, [choice, *parts, Field("Total", totals, Style.AMOUNT)]),
         *_notes(result, answer, nothing),
         *inputs.stray_words(problem.table),
     ]
     evidence = [
-        *([Section("Search tree", [answer.tree])] if isinstance(answer, ExactAnswer) else []),
+        *sections,
         Section("What to do", regions(problem, answer.subset, result.row_ids)),
-        Section("Tests", [_tests(answer), *inputs.cuts(problem.table)]),
-        Section("Progress", list(_progress(answer))),
+        *([alternatives(answer, result.firmness, not isinstance(answer, FrontierAnswer))] if result.firmness else []),
+        Section("Tests", [_tests(answer), *inputs.cuts(problem.table)], is_detail=True),
+        Section("Progress", list(_progress(answer)) if answer.history else [], is_detail=True),
     ]
     return Draft(*_sentence(result, answer, nothing, totals[2]), summary, evidence, [_losses(problem.losses)])
 
@@ -47,9 +54,14 @@ def _sentence(result: Result, answer: CostAnswer, nothing: float, everything: fl
     names, count = [column.name for column in result.chosen], len(answer.problem.table.codes)
     advice = f"Pay for {listed(names)}" if names else "Test nothing"
     share = f" ({len(names):,} of {counted(count, 'test')})" if names else ""
-    held_out = f" and {amount(result.held_out.chosen)} on held-out cases" if result.held_out else ""
+    held = result.held_out.costs if result.held_out else None
+    held_out = f" and {amount(held.chosen)} on held-out cases" if held else ""
     against = f"{amount(nothing)} for testing nothing and " if names else ""
-    proof = "the heuristic does not prove it cheapest"
+    proof = (
+        "this set is your own choice"
+        if answer.guarantee is Guarantee.CHOSEN
+        else "the heuristic does not prove it cheapest"
+    )
     if answer.guarantee is Guarantee.OPTIMAL:
         proof = "it is proven cheapest on this table" + (" within the budget" if answer.problem.budget < np.inf else "")
     elif answer.guarantee is Guarantee.STOPPED:
@@ -63,16 +75,12 @@ def _sentence(result: Result, answer: CostAnswer, nothing: float, everything: fl
 
 
 def _comparison(result: Result, fields: list[Field]) -> Grid:
-    if not (held := result.held_out):
+    if not (result.held_out and (held := result.held_out.costs)):
         return Grid("Cost a case", fields)
     footnote = (
-        f"Held out: {held.folds}-fold cross-validation, with the cuts and the choice of tests made again in each fold. "
+        f"Held out: {result.held_out.folds}-fold cross-validation, with the cuts and the choice of tests made again in each fold. "
         f"The chosen tests' figure has a standard error of {amount(held.standard_error)}."
     )
-    if held.unmatched:
-        footnote += f" {held.unmatched:.1%} of those cases matched no group, and got the whole table's best action."
-    if held.folds_stopped:
-        footnote += f" {counted(held.folds_stopped, 'fold')} used the best set found within a short limit."
     return Grid(
         "Cost a case",
         [*fields, Field("Held out", [held.chosen, held.nothing, held.everything], Style.AMOUNT)],
@@ -81,14 +89,14 @@ def _comparison(result: Result, fields: list[Field]) -> Grid:
 
 
 def _notes(result: Result, answer: CostAnswer, nothing: float) -> Iterator[Note]:
-    problem, held = answer.problem, result.held_out
+    problem, held = answer.problem, result.held_out.costs if result.held_out else None
     if not answer.subset:
         yield Note(_why_nothing(answer))
-    elif answer.value > nothing * (1 + 1e-9) or (held and held.chosen >= held.nothing):
-        where = "On held-out cases" if held and held.chosen >= held.nothing else "On this table"
-        yield Note(
-            f"{where}, these tests do no better than testing nothing and giving every case the same action.", True
-        )
+    elif held and not held.beats_nothing:
+        beyond = "" if held.chosen >= held.nothing else ", beyond what chance allows"
+        yield Note(f"On held-out cases, these tests do no better than testing nothing{beyond}.", True)
+    elif answer.value > nothing * (1 + 1e-9):
+        yield Note("On this table, these tests do no better than testing nothing.", True)
     yield from inputs.placeholder_prices(result)
     if problem.losses.has_placeholders:
         how = (
@@ -99,6 +107,8 @@ def _notes(result: Result, answer: CostAnswer, nothing: float) -> Iterator[Note]
 
 def _why_nothing(answer: CostAnswer) -> str:
     problem = answer.problem
+    if answer.guarantee is Guarantee.CHOSEN:
+        return "No test is ticked, so every case gets the same action."
     if answer.guarantee is Guarantee.STOPPED:
         return "The search was stopped before it found a test worth its price."
     if len(problem.table.outcome.classes) == 1:

@@ -36,4 +36,4 @@ def add_terms(draft: Draft, result: Result, gauge: FuzzyGauge, subset: Sequence[
         ]
         footnote = f"The first {MOST_DEGREE_COLUMNS} of {len(used):,} terms." * (len(used) > MOST_DEGREE_COLUMNS)
         blocks.append(Grid("Memberships", [Field("Row", result.outcome.rows + 1, Style.COUNT), *degrees], footnote))
-    draft.evidence.append(Section("Terms", blocks))
+    draft.evidence.append(Section("Terms", blocks, is_detail=True))

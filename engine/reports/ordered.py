@@ -30,7 +30,7 @@ def add_clashes(draft: Draft, result: Result, answer: GreedyAnswer, conflicts: C
     draft.evidence.append(Section("Clashes", [_clashes(result, conflicts, result.outcome.rows, answer.subset)]))
     if isinstance(answer, PreferenceAnswer):
         draft.summary += _ties(result, answer, conflicts)
-        draft.evidence.append(Section("Attributes", [*_entropies(result, conflicts), *_scans(answer)]))
+        draft.evidence.append(Section("Attributes", [*_entropies(result, conflicts), *_scans(answer)], is_detail=True))
 
 
 def _ties(result: Result, answer: PreferenceAnswer, conflicts: Conflicts) -> Iterator[Note]:

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from engine.analysis.result import Result
-from engine.contracts.blocks import Bars, Block, Field, Grid, Note, Section, Style
+from engine.contracts.blocks import Adoptable, Bars, Block, Field, Grid, Note, Section, Style
 from engine.contracts.wording import amount, counted, listed
+from engine.methods import checking
 from engine.methods.method import Guarantee, Input
 from engine.methods.reducts import AllReducts, BestReduct, ReductAnswer
 from engine.reports import approximations, inputs
@@ -66,21 +67,31 @@ def describe_all(result: Result, answer: AllReducts) -> Draft:
         Grid("How often each attribute appears", [Field(f.name, f.values[:MOST_BARS], f.style) for f in often], shown),
         "Reducts that hold it",
     )
+    subsets = [[names[a] for a in np.flatnonzero(members)] for members in answer.listed]
     reducts = [
         Field("Size", answer.listed.sum(axis=1), Style.COUNT),
         Field("Price", answer.tariff.costs(answer.listed), Style.AMOUNT),
-        Field("Attributes", [", ".join(names[a] for a in np.flatnonzero(members)) for members in answer.listed]),
+        Field("Attributes", [", ".join(subset) for subset in subsets]),
     ]
     capped = f"The {len(answer.listed):,} shortest of {answer.count:,}. " * (len(answer.listed) < answer.count)
     by_size = [Field("Size", sizes, Style.COUNT), Field("Reducts", answer.sizes[sizes], Style.COUNT)]
     evidence = [
         Section(
             "Reducts",
-            [Grid("Reducts", reducts, f"{capped}A test with no price counts as 1."), Grid("Reducts by size", by_size)],
+            [
+                Grid(
+                    "Reducts",
+                    reducts,
+                    f"{capped}A test with no price counts as 1.",
+                    adoptable=Adoptable(checking.METHOD.id, subsets),
+                ),
+                Grid("Reducts by size", by_size),
+            ],
         ),
         Section(
             "Attributes",
             [Grid("Appearances", [*often, Field("Share", answer.appearances[order] / answer.count, Style.SHARE)])],
+            is_detail=True,
         ),
     ]
     draft = Draft(

@@ -1,7 +1,7 @@
 """A result as a report."""
 
 from engine.analysis.result import Result
-from engine.contracts.blocks import Report, Section
+from engine.contracts.blocks import Note, Report, Section
 from engine.contracts.wording import amount, counted
 from engine.measures.boundary import BoundaryGauge
 from engine.measures.fuzzy import FuzzyGauge
@@ -11,23 +11,25 @@ from engine.methods.greedy import GreedyAnswer
 from engine.methods.min_cost import CostAnswer
 from engine.methods.ordered import RowsAnswer
 from engine.methods.reducts import AllReducts, BestReduct
-from engine.reports import approximations, checked, cost, fuzzy, greedy, inputs, ordered, reducts
+from engine.reports import approximations, checked, cost, fuzzy, greedy, held_out, inputs, ordered, reducts, why
 from engine.reports.draft import Draft
 
 
 def report_of(result: Result) -> Report:
     draft = _draft(result)
-    return Report(
-        f"{result.study.name}: {result.method.question}",
-        draft.lead,
-        draft.rest,
-        [
-            Section("Summary", [*draft.summary, *inputs.notes(result)]),
-            *(section for section in draft.evidence if section.blocks),
-            Section("Reduced table", [inputs.reduced_table(result)]),
-            Section("Settings", [inputs.settings(result), *draft.settings]),
-        ],
-    )
+    if result.rules:
+        draft.evidence.append(why.rules_section(result, result.rules))
+    if result.why:
+        draft.evidence.append(why.why_section(result, result.why))
+    if result.held_out:
+        held_out.add_held_out(draft, result, result.held_out)
+    sections = [
+        Section("Summary", [*draft.summary, *inputs.notes(result), *map(Note, result.left_undone.values())]),
+        *sorted((section for section in draft.evidence if section.blocks), key=lambda section: section.is_detail),
+        Section("Reduced table", [inputs.reduced_table(result)], is_detail=True),
+        Section("Settings", [inputs.settings(result), *draft.settings], is_detail=True),
+    ]
+    return Report(f"{result.study.name}: {result.method.question}", draft.lead, draft.rest, sections)
 
 
 def _draft(result: Result) -> Draft:

@@ -15,6 +15,7 @@ from engine.measures.rules import ENTROPY, plain_rule
 from engine.measures.scorer import ROWS_PER_SLICE, Scorer
 from engine.measures.total_cost import CostProblem, TotalCost
 from engine.search.best import Incumbent, Scored
+from engine.search.keepers import Keeper, flat_bar
 from engine.search.local import descend, eliminate
 from engine.search.pricing import new_till
 from engine.search.record import fate_counts, mark_improved, new_record, with_best_path
@@ -24,13 +25,14 @@ from engine.search.walk import FRAME, Walk, advance
 class ExactSearch:
     """`run` raises Stopped when its job ends; running it again goes on from there."""
 
-    def __init__(self, problem: CostProblem, bounded: bool) -> None:
+    def __init__(self, problem: CostProblem, bounded: bool, keeper: Keeper | None = None) -> None:
         self.incumbent = Incumbent()
-        self._problem, self._bounded, self._required = problem, bounded, problem.table.required
+        self._problem, self._bounded, self._required = problem, bounded, problem.required
+        self._keeper, self._keeps_wasteful = keeper, not bounded or bool(keeper and keeper.wants_wasteful)
         with self.incumbent.running():
-            free = [a for a in range(len(problem.table.codes)) if a not in self._required]
+            free = [a for a in range(len(problem.table.codes)) if a not in (*self._required, *problem.banned)]
             self._order = _branching_order(problem, free) if bounded else free
-            self._cost = TotalCost(problem, [*reversed(self._order), *self._required])
+            self._cost = TotalCost(problem, [*reversed(self._order), *self._required, *problem.banned])
             self._prepare_walk()
         self._first_guess: float | None = None
 
@@ -39,21 +41,29 @@ class ExactSearch:
         scorer = Scorer(self._cost.cases, self._problem.cost_rule())
         tests = tariff.cost(self._required)
         total = tests + scorer.score(self._required, Job())
-        # Each level of a bounded walk splits a block, so it is never deeper than there are cases.
-        depths = 2 + (min(len(order), len(self._cost.cases.weights)) if self._bounded else len(order))
+        # Where each level must split a block, the walk is never deeper than there are cases.
+        depths = 2 + (min(len(order), len(self._cost.cases.weights)) if not self._keeps_wasteful else len(order))
         frames = np.zeros(depths, FRAME)
         frames[0] = (-1, -1, not self._bounded, 0, tests, tests)
         self._levels = scorer.levels
         self._floors = new_floors(scorer.levels, self._order[::-1])
         till, bounds = new_till(tariff, self._order, self._required), np.empty((depths, len(order)))
         self._walk = Walk(
-            order, till, self._problem.spending_limit, scorer.rows, len(self._required), self._bounded, frames, bounds
+            order,
+            till,
+            self._problem.spending_limit,
+            scorer.rows,
+            len(self._required),
+            self._bounded,
+            self._keeps_wasteful,
+            frames,
+            bounds,
         )
         self._record = new_record(depths, tests, total)
         self._depth = 0
         self._allowance = 1000  # slices start small, so that even a quick search shows its bound rising
         self._last_improver: Scored | None = None
-        self.incumbent.offer(Scored(self._required, total))
+        self._offer(Scored(self._required, total))
         self.incumbent.raise_bound(tests)
 
     @property
@@ -75,26 +85,32 @@ class ExactSearch:
     def _guess(self, job: Job) -> None:
         """A good set early cuts most branches. Tries from below and from above."""
         for scored in descend(self._cost, self._required, job):
-            self.incumbent.offer(scored)
+            self._offer(scored)
             job.show(self._snapshot)
         reduced = self._required
         for scored in eliminate(self._cost, self._order, job):
             reduced = scored.subset
-            self.incumbent.offer(scored)
+            self._offer(scored)
             job.show(self._snapshot)
         for scored in descend(self._cost, reduced, job):
-            self.incumbent.offer(scored)
+            self._offer(scored)
             job.show(self._snapshot)
+
+    def _offer(self, scored: Scored) -> bool:
+        if self._keeper and scored.value < math.inf:
+            self._keeper.offer(scored, self._problem.tariff.cost(scored.subset))
+        return self.incumbent.offer(scored)
 
     def _step(self) -> int:
         best, walk = self.incumbent.best, self._walk
+        bar = self._keeper.bar() if self._keeper else flat_bar(best.value, len(best.subset))
         self._depth, work, total = advance(
-            self._levels, self._floors, walk, self._record, self._depth, best.value, len(best.subset), self._allowance
+            self._levels, self._floors, walk, self._record, self._depth, bar, self._allowance
         )
         self._allowance = min(ROWS_PER_SLICE, self._allowance * 5 // 4)
         if total < math.inf:
             added = walk.order[walk.frames["position"][1 : self._depth + 1]]
-            if self.incumbent.offer(Scored((*self._required, *added.tolist()), total)):
+            if self._offer(Scored((*self._required, *added.tolist()), total)):
                 self._last_improver = self.incumbent.best
                 mark_improved(self._record, int(walk.frames["node"][self._depth]), self._depth)
         self.incumbent.raise_bound(self._lowest_open_bound())
@@ -140,5 +156,5 @@ def _branching_order(problem: CostProblem, free: Sequence[int]) -> list[int]:
     )
     candidates = np.array(free, np.int64)
     entropy = Scorer(cases, plain_rule(ENTROPY, problem.state_count, pure=0.0)).with_each((), candidates, Job())
-    prices = problem.tariff.extra(problem.table.required)[candidates]
+    prices = problem.tariff.extra(problem.required)[candidates]
     return [free[i] for i in np.lexsort((entropy, -prices))]

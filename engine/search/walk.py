@@ -35,6 +35,16 @@ FRAME = np.dtype(
 )
 
 
+class Bar(NamedTuple):
+    """What a set must beat: one total, or else the decision cost of the dearest step whose tests cost no more."""
+
+    total: float
+    size: int  # a set no larger can win a tie
+    step_tests: Floats
+    step_decisions: Floats
+    step_sizes: Integers
+
+
 class Walk(NamedTuple):
     order: Integers
     till: Till
@@ -42,8 +52,22 @@ class Walk(NamedTuple):
     rows: int
     required: int  # how many attributes the root holds
     bounded: bool  # if not, a branch is cut only for its test cost
+    keeps_wasteful: bool
     frames: NDArray[np.void]
     bounds: Floats  # depth × position
+
+
+@inline
+def _to_beat(bar: Bar, tests: float) -> tuple[float, int]:
+    """The total, and the largest size that wins a tie."""
+    step = len(bar.step_tests) - 1
+    if step < 0:
+        return bar.total, bar.size
+    while step and bar.step_tests[step] > tests + margin(tests):
+        step -= 1
+    return tests + bar.step_decisions[step], bar.step_sizes[step] if tests <= bar.step_tests[step] + margin(
+        tests
+    ) else -1
 
 
 @inline
@@ -53,7 +77,7 @@ def _may_win(walk: Walk, bound: float, size: int, best: float, best_size: int) -
 
 
 @routine
-def _bound_children(levels: Levels, floors: Floors, walk: Walk, depth: int, best: float, best_size: int) -> int:
+def _bound_children(levels: Levels, floors: Floors, walk: Walk, depth: int, bar: Bar) -> int:
     """A child costs at least its tests, plus the floor with every later attribute for free. Gives the work done."""
     frame, bounds, count = walk.frames[depth], walk.bounds[depth], len(walk.order)
     level, first, usable = walk.required + depth + 1, frame["position"] + 1, 0
@@ -61,6 +85,7 @@ def _bound_children(levels: Levels, floors: Floors, walk: Walk, depth: int, best
     for position in range(count - 1, first - 1, -1):
         tests = frame["test_cost"] + price(walk.till, position)
         bounds[position] = OVER_BUDGET if tests > walk.budget else tests + floor
+        best, best_size = _to_beat(bar, tests)
         if _may_win(walk, bounds[position], level, best, best_size):
             usable = count - position
     frame["next"] = first
@@ -89,7 +114,7 @@ def _next_child(walk: Walk, depth: int) -> int:
 
 @kernel
 def advance(
-    levels: Levels, floors: Floors, walk: Walk, record: Record, depth: int, best: float, best_size: int, allowance: int
+    levels: Levels, floors: Floors, walk: Walk, record: Record, depth: int, bar: Bar, allowance: int
 ) -> tuple[int, int, float]:
     """Walks on until the allowance of work is spent, the walk ends at depth -1, or the current node may be a new best.
 
@@ -99,7 +124,7 @@ def advance(
     while depth >= 0 and work < allowance:
         frame, level = walk.frames[depth], walk.required + depth + 1  # the level is also a child's size
         if frame["next"] < 0:
-            work += _bound_children(levels, floors, walk, depth, best, best_size)
+            work += _bound_children(levels, floors, walk, depth, bar)
         position = _next_child(walk, depth)
         if position == count:
             if depth:
@@ -109,6 +134,7 @@ def advance(
         bound, attribute = walk.bounds[depth, position], walk.order[position]
         tests = frame["test_cost"] + price(walk.till, position)
         walk.bounds[depth, position] = TAKEN
+        best, best_size = _to_beat(bar, tests)
         work += 1
         if not _may_win(walk, bound, level, best, best_size):
             too_dear = bound == OVER_BUDGET or not _may_win(walk, tests, level, best, best_size)
@@ -133,7 +159,7 @@ def advance(
             record, frame["node"], attribute, depth, Fate.EXPANDED.value, tests, total, bound, best
         )
         # An attribute that splits nothing here is a waste in every larger set too.
-        child["next"] = count if walk.bounded and not splits else -1
+        child["next"] = -1 if splits or walk.keeps_wasteful else count
         walk.till.uses[walk.till.group[position]] += 1
         if total < best - margin(best) or (total <= best + margin(best) and level <= best_size):
             return depth, work, total

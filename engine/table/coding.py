@@ -13,7 +13,7 @@ from engine.contracts.options import Settings
 from engine.table.cells import Cell, as_date, spell
 from engine.table.discretise import find_cuts
 from engine.table.edits import with_columns
-from engine.table.table import FEW_VALUES, Column, Kind, Table
+from engine.table.table import FEW_VALUES, Cells, Column, Kind, Table
 
 MOST_CLASSES = 200
 Codes = NDArray[np.uint32]
@@ -47,6 +47,18 @@ class Coding:
                 np.searchsorted(self.cuts, numbers[:count]), len(self.cuts) + 1 + codes[: len(codes) - count]
             )
         return codes.astype(np.uint32)[places[rows]]
+
+    def codes_for(self, cells: Cells) -> Codes:
+        """For other cells. A value that the column never had gets a code that no row has."""
+        places, values = cells.coded
+        labels = self.labels()
+        first = len(self.cuts) + bool(self.cuts)
+        known = {label: code for code, label in enumerate(labels[first:-1], first)}
+        codes = np.array([*(known.get(value, len(labels)) for value in values), len(labels) - 1], np.uint32)[places]
+        if self.cuts:
+            is_number = ~np.isnan(cells.numbers)
+            codes[is_number] = np.searchsorted(self.cuts, cells.numbers[is_number])
+        return codes
 
     @property
     def words(self) -> list[Cell]:

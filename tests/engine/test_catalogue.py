@@ -9,7 +9,8 @@ import numpy as np
 import pytest
 from openpyxl import load_workbook
 
-from engine.analysis.result import go_on, solve, with_held_out
+from engine.analysis.follow_ups import completed
+from engine.analysis.result import go_on, solve
 from engine.contracts.errors import InputError, Stopped
 from engine.contracts.job import Job
 from engine.contracts.options import settle
@@ -182,7 +183,7 @@ def test_awkward_tables_get_the_same_whole_answer_twice(method, name):
         second.answer.value,
         second.answer.facts(),
     )
-    text = report_text(report_of(with_held_out(first, Job()))) + headline(first)
+    text = report_text(report_of(completed(first, Job()))) + headline(first)
     assert not {"nan", "inf", "-0"} & set(text.replace(",", " ").split())
     json.dumps([first.answer.value, first.answer.facts()], allow_nan=False)
 
@@ -211,12 +212,12 @@ def test_stop_is_noticed_and_the_search_goes_on_to_the_same_answer(method):
             stopped = replace(whole, answer=answer, unfinished=solver)
             assert "stopped" in report_text(report_of(stopped))
             assert go_on(stopped, Job()).answer.subset == whole.answer.subset
-    assert stops
+    assert stops or method == "own-tests"  # which has no search to stop
 
 
 @every_method
 def test_every_result_becomes_a_workbook(method, tmp_path):
-    report = report_of(run(example("suppliers"), method))
+    report = report_of(completed(run(example("suppliers"), method), Job()))
     write_workbook(report, tmp_path / "result.xlsx", Job())
     book = load_workbook(tmp_path / "result.xlsx")
     assert book["Summary"]["A2"].value == report.sentence

@@ -4,8 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from engine.analysis.follow_ups import with_held_out
 from engine.analysis.held_out import stratified_folds
-from engine.analysis.result import with_held_out
 from engine.contracts.job import Job
 from engine.files.opening import open_study
 from engine.reports.report import report_of
@@ -36,7 +36,7 @@ def test_held_out_cost_agrees_with_brute_force():
     for setting in settings:
         result = with_held_out(run(study_of(setting)), Job())
         folds = stratified_folds(result.outcome.codes, result.held_out.folds).tolist()
-        assert result.held_out.chosen == pytest.approx(brute_held_out(setting, folds))
+        assert result.held_out.costs.chosen == pytest.approx(brute_held_out(setting, folds))
 
 
 def test_folds_share_out_each_class_evenly():
@@ -50,7 +50,7 @@ def test_memorised_noise_is_found_out():
     rows = np.c_[random.random((200, 8)), random.integers(0, 2, 200)].tolist()
     result = with_held_out(run(Study("noise", plain_table(rows)), estimate="fitted"), Job())
     assert result.answer.value < 15
-    assert result.held_out.chosen > 45
+    assert result.held_out.costs.chosen > 45
     assert "held-out" in report_of(result).sentence
 
 
@@ -62,5 +62,5 @@ def test_one_row_has_no_held_out_cost():
 @pytest.mark.parametrize("name", ["credit-g", "breast-cancer", "pima", "heart", "voting"])
 def test_defaults_beat_testing_nothing_on_real_tables(name):
     held_out = with_held_out(run(open_study(PUBLIC / "data" / f"{name}.csv", Job())), Job()).held_out
-    assert held_out.nothing == pytest.approx(50)
-    assert held_out.chosen < 45
+    assert held_out.costs.nothing == pytest.approx(50)
+    assert held_out.costs.chosen < 45

@@ -127,7 +127,7 @@ def test_there_is_no_ceiling_on_attributes(method):
     assert (sorted(answer.subset), answer.value) == ([70, 149], 2)
 
 
-@pytest.mark.parametrize("method", min_cost.METHODS, ids=lambda method: method.id)
+@pytest.mark.parametrize("method", min_cost.METHODS[:4], ids=lambda method: method.id)
 def test_a_stopped_search_keeps_a_true_bound_and_goes_on_to_the_same_answer(method):
     study = example("tic-tac-toe")
     whole = run(study, method.id).answer

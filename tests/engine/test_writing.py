@@ -5,7 +5,7 @@ from datetime import datetime
 import pytest
 from openpyxl import load_workbook
 
-from engine.analysis.result import with_held_out
+from engine.analysis.follow_ups import with_held_out
 from engine.contracts.errors import InputError, Stopped
 from engine.contracts.job import Job
 from engine.files import workbook
@@ -30,7 +30,7 @@ def test_the_workbook_holds_the_whole_result(tmp_path):
         book.sheetnames
     )
     chosen = next(row for row in book["Summary"].iter_rows() if row[0].value == "Chosen tests")
-    assert [cell.value for cell in chosen[3:5]] == pytest.approx([result.answer.value, result.held_out.chosen])
+    assert [cell.value for cell in chosen[3:5]] == pytest.approx([result.answer.value, result.held_out.costs.chosen])
     assert chosen[3].number_format == "#,##0.00"
     assert sum(len(sheet._charts) for sheet in book) == 3
     assert all(sheet.freeze_panes == "A2" for sheet in book.worksheets[1:])

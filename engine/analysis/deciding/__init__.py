@@ -1,0 +1,1 @@
+"""How a result decides a case that it has not seen."""

@@ -1,0 +1,48 @@
+"""What every way of deciding has in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.analysis.rules import Mask, Rule
+from engine.contracts.job import Job
+from engine.granules.blocks import Integers
+from engine.table.coding import Codes, Outcome
+from engine.table.table import Cells, Column
+
+UNDECIDED = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Decisions:
+    labels: Integers  # places among the decider's labels, or UNDECIDED
+    matched: Mask  # where not, the label is only the fallback
+    unseen: NDArray[np.bool_]  # attributes × cases: a value that the table never had
+    reason: Callable[[int], str]
+    actions: Sequence[str] | None = None  # from a cost result
+
+
+class Decider(ABC):
+    rules_footnote = ""
+
+    def __init__(self, columns: Sequence[Column], outcome: Outcome) -> None:
+        self.columns, self.outcome = columns, outcome
+        self.labels: Sequence[str] = outcome.classes
+
+    def truth(self, classes: Codes) -> Codes:
+        """Each class's place among the labels."""
+        return classes
+
+    @property
+    def commonest(self) -> int:
+        return int(self.outcome.sizes.argmax())
+
+    def rules(self, job: Job) -> Sequence[Rule]:
+        return ()
+
+    @abstractmethod
+    def decide(self, cells: Sequence[Cells], count: int, job: Job) -> Decisions:
+        """`cells` holds the cases' values, for each of `columns`."""

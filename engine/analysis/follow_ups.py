@@ -1,0 +1,71 @@
+"""What follows an answer without holding it up: the held-out check, the reasons, the rules and the alternatives."""
+
+from dataclasses import replace
+
+from engine.analysis.firmness import firmness
+from engine.analysis.held_out import FOLDS, cross_validate
+from engine.analysis.result import Result
+from engine.analysis.why import why_attributes, why_tests
+from engine.contracts.errors import InputError, Stopped
+from engine.contracts.job import Job
+from engine.methods.method import Guarantee
+from engine.methods.min_cost import CostAnswer
+
+SECONDS_UNASKED = 6  # of searching, over all the folds
+WORK_ON_RULES = 1_000_000_000
+
+
+def can_hold_out(result: Result) -> bool:
+    return result.held_out is None and len(result.outcome.rows) > 1 and "held-out" not in result.left_undone
+
+
+def holds_out_unasked(result: Result) -> bool:
+    """A search that can stop early has a short limit in each fold; any other must itself have been quick."""
+    answer = result.answer
+    is_quick = answer.guarantee is not Guarantee.STOPPED and answer.seconds * FOLDS < SECONDS_UNASKED
+    return can_hold_out(result) and (is_quick or isinstance(answer, CostAnswer))
+
+
+def with_held_out(result: Result, job: Job) -> Result:
+    if not can_hold_out(result):
+        return result
+    method = result.method.same_answer_as or result.method
+    try:
+        return replace(result, held_out=cross_validate(result.study, result.outcome, method, result.settings, job))
+    except InputError as error:  # a fold can fail where the whole table did not
+        return _undone(result, "held-out", f"There is no held-out check. {error}")
+
+
+def with_explanation(result: Result, job: Job) -> Result:
+    if result.rules is not None:
+        return result
+    answer, settings, quietly = result.answer, result.settings, job.side_job(WORK_ON_RULES)
+    job.progress("Working out why")
+    if isinstance(answer, CostAnswer):
+        result = replace(
+            result, why=why_tests(answer, job), firmness=firmness(answer, answer.guarantee is Guarantee.OPTIMAL, job)
+        )
+    elif (
+        result.method.criterion and answer.guarantee is not Guarantee.STOPPED and settings.get("missing") != "wildcard"
+    ):
+        why = why_attributes(result.study.table, result.outcome, result.method.criterion, settings, answer.subset, job)
+        result = replace(result, why=why)
+    job.progress("Learning rules")
+    try:
+        return replace(result, rules=result.decider().rules(quietly))
+    except (InputError, Stopped) as error:
+        job.check()
+        return _undone(
+            replace(result, rules=()),
+            "rules",
+            str(error) or "The table is too large for rules to be learnt in good time.",
+        )
+
+
+def completed(result: Result, job: Job) -> Result:
+    """With everything that a workbook holds."""
+    return with_explanation(with_held_out(result, job) if holds_out_unasked(result) else result, job)
+
+
+def _undone(result: Result, part: str, reason: str) -> Result:
+    return replace(result, left_undone={**result.left_undone, part: reason})

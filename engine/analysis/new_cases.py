@@ -1,0 +1,43 @@
+"""Decides new cases with a result."""
+
+from dataclasses import dataclass
+
+from engine.analysis.deciding.decider import UNDECIDED, Decider
+from engine.contracts.errors import InputError
+from engine.contracts.job import Job
+from engine.contracts.wording import listed
+from engine.table.cells import spell
+from engine.table.table import Table
+
+
+@dataclass(frozen=True)
+class Decided:
+    label: str | None  # None where deferred
+    action: str
+    reason: str
+    flag: str  # empty unless the decision is only the fallback
+
+
+def decide_cases(decider: Decider, cases: Table, job: Job) -> list[Decided]:
+    """Columns match by name, in any order; those that the result does not use are passed over."""
+    if absent := [f"“{column.name}”" for column in decider.columns if not cases.find(column.name)]:
+        raise InputError(f"The new cases have no column {listed(absent, most=6)}, which the result needs.")
+    if not len(cases):
+        return []
+    cells = [cases.column(column.name).cells for column in decider.columns]
+    decisions, decided = decider.decide(cells, len(cases), job), []
+    for case, place in enumerate(decisions.labels.tolist()):
+        job.check()
+        label = None if place == UNDECIDED else decider.labels[place]
+        action = decisions.actions[case] if decisions.actions else label or ""
+        if decisions.matched[case]:
+            decided.append(Decided(label, action, decisions.reason(case), ""))
+            continue
+        strange = [
+            f"{column.name} is {f'“{text}”' if (text := spell(own.array[case])) else 'missing'}"
+            for column, own, unseen in zip(decider.columns, cells, decisions.unseen[:, case], strict=True)
+            if unseen
+        ]
+        flag = f"Never seen: {listed(strange, most=3)}" if strange else "Matches nothing in the table"
+        decided.append(Decided(label, action, "The fallback: what is best on the whole table", flag))
+    return decided
