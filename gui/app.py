@@ -3,7 +3,8 @@
 import sys
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QSize, Qt, QTimer
+from platformdirs import user_data_path
+from PySide6.QtCore import QEvent, QSettings, QSize, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from engine.contracts.job import Job
@@ -13,28 +14,32 @@ from gui.window import MainWindow
 ROOMY = QSize(1500, 900)  # on a smaller screen the window fills it
 
 
-def show_window() -> tuple[QApplication, MainWindow]:
+def show_window(
+    settings: QSettings | None = None, recovery_folder: Path | None = None
+) -> tuple[QApplication, MainWindow]:
     app = QApplication.instance() or QApplication(["reducta"])
     assert isinstance(app, QApplication)
     app.setApplicationName("Reducta")
     apply_theme(app)
     sys.setswitchinterval(0.0005)  # the window gets its turn sooner while a job runs plain Python
-    window = MainWindow()
-    screen = window.screen().availableSize()
-    window.resize(ROOMY.boundedTo(screen * 0.9))
-    if window.size() != ROOMY:
-        window.setWindowState(Qt.WindowState.WindowMaximized)
+    window = MainWindow(settings, recovery_folder)
+    if not window.restore_layout():
+        window.resize(ROOMY.boundedTo(window.screen().availableSize() * 0.9))
+        if window.size() != ROOMY:
+            window.setWindowState(Qt.WindowState.WindowMaximized)
     window.show()
     return app, window
 
 
 def start(file: str = "") -> int:
-    app, window = show_window()
+    settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "reducta", "reducta")
+    app, window = show_window(settings, user_data_path("reducta", appauthor=False) / "recovery")
     sys.excepthook = lambda _, error, __: window.show_error(error)
     if file:
         window.opener.open_file(Path(file).absolute())
     QTimer.singleShot(50, window, lambda: window.jobs.start("", _warm_up, lambda _: None))
     status = app.exec()
+    settings.sync()
     shut_down(window)
     return status
 

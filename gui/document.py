@@ -10,9 +10,11 @@ from PySide6.QtGui import QShowEvent, QUndoCommand, QUndoStack
 from PySide6.QtWidgets import QWidget
 
 from engine.contracts.errors import InputError
+from engine.contracts.job import Job
 from engine.table.difference import Difference
 from engine.table.study import Study
 from engine.table.table import Table
+from gui.jobs import Jobs
 
 _revisions = itertools.count()
 
@@ -36,6 +38,9 @@ class Document(QObject):
     def modified(self) -> bool:
         return self.revision != self.saved_revision
 
+    def mark_unsaved(self) -> None:
+        self.saved_revision = next(_revisions)
+
     def change(self, what: str, **fields: Any) -> None:
         if (study := replace(self.study, **fields)) != self.study:
             self.history.push(_Edit(what, self, study))
@@ -47,6 +52,26 @@ class Document(QObject):
         except InputError as error:
             self.refused.emit(error)
 
+    def change_in_background(
+        self,
+        jobs: Jobs,
+        doing: str,
+        what: str,
+        work: Callable[[Study, Job], Study],
+        then: Callable[[], object] = lambda: None,
+    ) -> None:
+        """For an edit that takes a while to work out. It is refused if another comes first."""
+        study, revision = self.study, self.revision
+
+        def done(changed: Study) -> None:
+            if self.revision == revision:
+                self.change(what, **vars(changed))
+                then()
+            else:
+                self.refused.emit(InputError(f"Could not {what}: the table changed meanwhile. Try again."))
+
+        jobs.start(doing, lambda job: work(study, job), done)
+
 
 class _Edit(QUndoCommand):
     """Holds whichever side of the edit the document is not on."""
@@ -54,7 +79,8 @@ class _Edit(QUndoCommand):
     def __init__(self, what: str, document: Document, study: Study) -> None:
         super().__init__(what)
         self._document = document
-        self._keep(study, next(_revisions))
+        self._first: Study | None = study  # at hand the first time, so there is nothing to rebuild
+        self._revision = next(_revisions)
 
     def _keep(self, study: Study, revision: int) -> None:
         self._settings = {key: value for key, value in vars(study).items() if key != "table"}
@@ -63,8 +89,8 @@ class _Edit(QUndoCommand):
     def redo(self) -> None:
         document = self._document
         study, revision = document.study, document.revision
-        document.study = Study(table=self._difference.apply(study.table), **self._settings)
-        document.revision = self._revision
+        document.study = self._first or Study(table=self._difference.apply(study.table), **self._settings)
+        document.revision, self._first = self._revision, None
         self._keep(study, revision)
         document.changed.emit()
 

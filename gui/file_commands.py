@@ -33,6 +33,17 @@ class FileCommands(QObject):
         self.source = source
         self.project = source if source and source.suffix.lower() == PROJECT_SUFFIX else None
         self.folder = source.parent if source else Path.home()
+        self._saved_edition = runs.edition
+
+    @property
+    def state(self) -> tuple[int, int]:
+        """Changes whenever a save would write something else."""
+        return self._document.revision, self._runs.edition
+
+    @property
+    def unsaved(self) -> bool:
+        """A new result alone counts only in a project: on an untouched table it can just be run again."""
+        return self._document.modified or (self.project is not None and self._runs.edition != self._saved_edition)
 
     def _ask_to_save(self, title: str, name: str, kinds: dict[str, str]) -> Path | None:
         if path := dialogs.ask_to_save(self._widget, title, self.folder, name, kinds):
@@ -40,21 +51,24 @@ class FileCommands(QObject):
         return path
 
     def save(self, then: Callable[[], object] = lambda: None, ask: bool = False) -> None:
-        study, revision = self._document.study, self._document.revision
         path = self.project
         if (ask or not path) and not (
-            path := self._ask_to_save("Save the project", study.name, {PROJECT_SUFFIX: "Reducta project"})
+            path := self._ask_to_save(
+                "Save the project", self._document.study.name, {PROJECT_SUFFIX: "Reducta project"}
+            )
         ):
             return
+        study, runs, state = self._document.study, self._runs.past(), self.state
         earlier = [task for task in self._jobs.tasks if task.writes]
 
         def write(job: Job) -> None:
             for task in earlier:
                 task.wait()  # or an older save could land on top of this one
-            write_project(study, path, job)
+            write_project(study, path, job, runs)
 
         def done(_: None) -> None:
-            self.project, self._document.saved_revision = path, revision
+            self.project = path
+            self._document.saved_revision, self._saved_edition = state
             self.saved.emit()
             then()
 
@@ -65,16 +79,18 @@ class FileCommands(QObject):
             self._document.refused.emit(InputError("There is no result to export yet. Press Run first."))
             return
         if not (
-            path := self._ask_to_save("Export to Excel", f"{run.result.study.name} result", {".xlsx": "Excel workbook"})
+            path := self._ask_to_save(
+                "Export to Excel", f"{self._document.study.name} result", {".xlsx": "Excel workbook"}
+            )
         ):
             return
-        result, source = run.result, self.source
+        result, report, source = run.result, run.report, self.source
 
         def write(job: Job) -> None:
             from engine.files.workbook import write_workbook  # openpyxl is slow to load, and needed only here
 
             protect_source(path, source)
-            write_workbook(report_of(with_held_out(result, job)), path, job)
+            write_workbook(report_of(with_held_out(result, job)) if result else report, path, job)
 
         self._jobs.start(f"Exporting {path.name}", write, partial(self._announce, path), writes=True)
 
@@ -100,16 +116,7 @@ class FileCommands(QObject):
         self._read("Read mistake costs", load_loss_matrix)
 
     def _read(self, what: str, load: Callable[[Study, Path, Job], Study]) -> None:
-        if not (path := dialogs.ask_to_open(self._widget, what, self.folder)):
-            return
-        study, revision = self._document.study, self._document.revision
-
-        def done(loaded: Study) -> None:
-            if self._document.revision == revision:
-                self._document.change(what.lower(), table=loaded.table, losses=loaded.losses)
-            else:
-                self._document.refused.emit(
-                    InputError(f"The table changed while {path.name} was being read. Read it again.")
-                )
-
-        self._jobs.start(f"Reading {path.name}", lambda job: load(study, path, job), done)
+        if path := dialogs.ask_to_open(self._widget, what, self.folder):
+            self._document.change_in_background(
+                self._jobs, f"Reading {path.name}", what.lower(), lambda study, job: load(study, path, job)
+            )

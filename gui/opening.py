@@ -18,6 +18,7 @@ from gui.widgets import MessageBar
 from resources import Example, examples
 
 if TYPE_CHECKING:
+    from engine.files.project import PastRun
     from engine.table.study import Study
 
 
@@ -26,6 +27,7 @@ class Opened:
     study: "Study"
     path: Path | None = None
     sheets: list[str] = field(default_factory=list)
+    runs: list["PastRun"] = field(default_factory=list, kw_only=True)
 
 
 class Opener(QObject):
@@ -82,8 +84,13 @@ class Opener(QObject):
 
 def from_file(path: Path, sheet: str | None, job: Job) -> Opened:
     from engine.files.opening import open_study
-    from engine.files.sheets import sheet_names
+    from engine.files.project import PROJECT_SUFFIX, read_project_with_runs
+    from engine.files.sheets import naming, sheet_names
 
+    if path.suffix.lower() == PROJECT_SUFFIX:
+        with naming(path):
+            study, runs = read_project_with_runs(path, job)
+        return Opened(study, path, runs=runs)
     study = open_study(path, job, sheet)
     job.check()
     return Opened(study, path, sheet_names(path))

@@ -1,7 +1,7 @@
 """Starts and stops searches, and keeps their results."""
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QObject, Signal, Slot
@@ -9,23 +9,26 @@ from PySide6.QtCore import QObject, Signal, Slot
 from engine.analysis.result import Result, go_on, solve, with_held_out
 from engine.contracts.blocks import Report
 from engine.contracts.job import Job, Snapshot
+from engine.files.project import PastRun
 from engine.reports.report import headline, report_of
 from gui.document import Document
 from gui.jobs import Jobs, Task
 
 MOST_RUNS_KEPT = 20
+NO_REVISION = -1
 
 
 @dataclass(eq=False)
 class Run:
     number: int
     revision: int  # of the document, when the run began
-    result: Result
+    result: Result | None  # a run read from a project has only its report
     report: Report
+    saved_title: str = ""
 
     @property
     def title(self) -> str:
-        return f"Run {self.number}: {headline(self.result)}"
+        return f"Run {self.number}: {headline(self.result)}" if self.result else self.saved_title
 
 
 class Runs(QObject):
@@ -38,6 +41,7 @@ class Runs(QObject):
         self.history: list[Run] = []
         self.current: Run | None = None
         self.live: Snapshot | None = None
+        self.edition = 0  # rises whenever a run is added or completed
         self._numbers = itertools.count(1)
         self._search: Task | None = None
         self._check: Task | None = None
@@ -48,13 +52,23 @@ class Runs(QObject):
     def searching(self) -> bool:
         return self._search in self._jobs.active
 
+    def past(self) -> list[PastRun]:
+        return [PastRun(r.number, r.title, r.report, r.revision == self._document.revision) for r in self.history]
+
+    def restore(self, runs: Sequence[PastRun]) -> None:
+        now = self._document.revision
+        self.history = [Run(r.number, now if r.current else NO_REVISION, None, r.report, r.title) for r in runs]
+        if runs:
+            self._numbers = itertools.count(max(run.number for run in runs) + 1)
+            self._show(self.history[-1])
+
     def start(self) -> None:
         self.starting.emit()
         study = self._document.study
         self._launch(lambda job: solve(study, job), self._document.revision)
 
     def go_on(self) -> None:
-        if run := self.current:
+        if (run := self.current) and run.result:
             result, run.result = run.result, run.result.without_search()  # one search cannot go on twice
             self._launch(lambda job: go_on(result, job), run.revision)
 
@@ -91,21 +105,23 @@ class Runs(QObject):
 
     def _add(self, revision: int, result: Result, report: Report) -> None:
         for run in self.history:
-            run.result = run.result.without_search()  # a paused search holds much memory
+            run.result = run.result and run.result.without_search()  # a paused search holds much memory
         self.history = [*self.history[1 - MOST_RUNS_KEPT :], Run(next(self._numbers), revision, result, report)]
         self.live = None
+        self.edition += 1
         self._show(self.history[-1])
 
     def _show(self, run: Run) -> None:
         self.current = run
         self.changed.emit()
         self._jobs.drop(self._check)
-        if not run.result.held_out and not self.searching:
-            work = _reported(lambda job: with_held_out(run.result, job))
+        if (result := run.result) and not result.held_out and not self.searching:
+            work = _reported(lambda job: with_held_out(result, job))
             self._check = self._jobs.start("Checking on held-out cases", work, lambda done: self._update(run, *done))
 
     def _update(self, run: Run, result: Result, report: Report) -> None:
         run.result, run.report = result, report
+        self.edition += 1
         self.changed.emit()
 
 

@@ -54,11 +54,12 @@ def _exercise(window: MainWindow, folder: Path) -> None:
         space.document.change("choose a method", method=method)
         run = _run(window).runs.current
         _require(
-            run is not None and math.isclose(run.result.answer.value, PUMPS_OPTIMUM), f"{method} missed the optimum"
+            bool(run and run.result and math.isclose(run.result.answer.value, PUMPS_OPTIMUM)),
+            f"{method} missed the optimum",
         )
     assert run
     write_workbook(run.report, folder / "result.xlsx", Job())
-    write_project(run.result.study, folder / "pumps.reducta", Job())
+    write_project(space.document.study, folder / "pumps.reducta", Job(), space.runs.past())
     for file, sheet in (("result.xlsx", "Reduced table"), ("pumps.reducta", None)):
         _require(
             len(open_study(folder / file, Job(), sheet).table) == len(space.document.table), f"{file} did not read back"

@@ -131,10 +131,13 @@ class MessageBar(QFrame):
         self.offer = button("", self._accept)
         self._action: Callable[[], object] = self.hide
         self._closable = closable
-        layout = row(self.text, self.offer, *([link("Dismiss", self.hide)] if closable else []), grow=self.text)
-        layout.setContentsMargins(10, 5, 6, 5)
-        self.setLayout(layout)
+        self._row = row(self.text, self.offer, *([link("Dismiss", self.hide)] if closable else []), grow=self.text)
+        self._row.setContentsMargins(10, 5, 6, 5)
+        self.setLayout(self._row)
         self.hide()
+
+    def add(self, widget: QWidget) -> None:
+        self._row.addWidget(widget)
 
     def say(self, text: str, tone: str = "note", offer: Offer | None = None) -> None:
         self.text.setText(text)

@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QByteArray, QSettings
 from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QUndoGroup
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMessageBox, QStackedWidget
 
@@ -17,6 +18,7 @@ from engine.contracts.errors import InputError
 from gui import dialogs
 from gui.jobs import Jobs
 from gui.opening import Opened, Opener
+from gui.recovery import Autosave, Recovered, RecoveryBar
 from gui.status import StatusBar
 from gui.welcome import Welcome
 from gui.widgets import MessageBar, column, holder
@@ -28,8 +30,11 @@ Keys = QKeySequence.StandardKey
 
 
 class MainWindow(QMainWindow):
-    def __init__(self) -> None:
+    def __init__(self, settings: QSettings | None = None, recovery_folder: Path | None = None) -> None:
+        """Without these two, the window keeps neither its layout nor a copy of unsaved work."""
         super().__init__()
+        self._settings, self._recovery_folder = settings, recovery_folder
+        self._autosave: Autosave | None = None
         self.workspace: Workspace | None = None
         self.jobs = Jobs(self)
         self.messages = MessageBar(closable=True)
@@ -37,12 +42,13 @@ class MainWindow(QMainWindow):
         # Unsaved work is asked about only once the new table is ready, since editing can go on until then.
         self.opener.opened.connect(lambda opened: self._after_saving(partial(self._show, opened)))
         self.welcome = Welcome(self.opener)
+        self.recovery = RecoveryBar(self.opener)
         self._views = QStackedWidget()
         self._views.addWidget(self.welcome)
         self._histories = QUndoGroup(self)
         self._needs_study: list[QAction] = []
         self._may_close = False
-        layout = column(self.messages, self._views, grow=self._views)
+        layout = column(self.recovery, self.messages, self._views, grow=self._views)
         layout.setContentsMargins(8, 2, 8, 0)
         self.setCentralWidget(holder(layout))
         self.setStatusBar(StatusBar(self.jobs))
@@ -50,6 +56,19 @@ class MainWindow(QMainWindow):
         self._build_menus()
         self._refresh()
         self.jobs.failed.connect(self.show_error)
+        if recovery_folder:
+            self.recovery.look_in(recovery_folder)
+
+    def restore_layout(self) -> bool:
+        return self.restoreGeometry(self._recall("geometry"))
+
+    def _recall(self, part: str) -> QByteArray:
+        saved = self._settings.value(f"layout/{part}") if self._settings else None
+        return saved if isinstance(saved, QByteArray) else QByteArray()
+
+    def _remember(self, part: str, state: QByteArray) -> None:
+        if self._settings:
+            self._settings.setValue(f"layout/{part}", state)
 
     def _build_menus(self) -> None:
         def add(menu: QMenu, text: str, action: Callable[[], object], key: Keys | str = "") -> QAction:
@@ -92,7 +111,7 @@ class MainWindow(QMainWindow):
     def _after_saving(self, then: Callable[[], object]) -> None:
         if self.workspace:
             self.workspace.commit_typing()
-        if not (self.workspace and self.workspace.document.modified):
+        if not (self.workspace and self.workspace.files.unsaved):
             then()
             return
         choices = dialogs.Answer.Save | dialogs.Answer.Discard | dialogs.Answer.Cancel
@@ -109,17 +128,21 @@ class MainWindow(QMainWindow):
 
         self.messages.hide()
         if old := self.workspace:
-            old.runs.abandon()
+            self._leave(old)
             self._histories.removeStack(old.document.history)
             self._views.removeWidget(old)
             self.jobs.release(old)
         self.workspace = space = Workspace(opened.study, opened.path, self.jobs) if opened else None
         if opened and space:
+            space.restoreState(self._recall("panes"))
             self._views.setCurrentIndex(self._views.addWidget(space))
+            space.runs.restore(opened.runs)
+            self._protect(space, opened)
             self._histories.addStack(space.document.history)
             space.document.history.setActive()
             space.document.changed.connect(self._refresh)
             space.document.changed.connect(self.messages.hide)
+            space.runs.changed.connect(self._refresh)
             space.runs.starting.connect(self.messages.hide)
             space.document.refused.connect(self.show_error)
             space.files.saved.connect(self._refresh)
@@ -131,10 +154,26 @@ class MainWindow(QMainWindow):
             self.statusBar().clearMessage()
         self._refresh()
 
+    def _protect(self, space: "Workspace", opened: Opened) -> None:
+        copy = opened.copy if isinstance(opened, Recovered) else None
+        if copy:
+            space.document.mark_unsaved()
+            self.recovery.hand_over(copy)
+        if self._recovery_folder:
+            self._autosave = Autosave(space, self.jobs, self._recovery_folder, copy)
+
+    def _leave(self, space: "Workspace") -> None:
+        """Its work has been saved, or given up."""
+        self._remember("panes", space.saveState())
+        space.abandon()
+        if self._autosave:
+            self._autosave.close()
+            self._autosave = None
+
     def _refresh(self) -> None:
         document = self.workspace.document if self.workspace else None
         self.setWindowTitle(f"{document.study.name}[*] – Reducta" if document else "Reducta[*]")
-        self.setWindowModified(bool(document and document.modified))
+        self.setWindowModified(bool(self.workspace and self.workspace.files.unsaved))
         for action in self._needs_study:
             action.setEnabled(document is not None)
 
@@ -169,6 +208,9 @@ class MainWindow(QMainWindow):
 
     def _allow_closing(self) -> None:
         self._may_close = True
+        self._remember("geometry", self.saveGeometry())
+        if self.workspace:
+            self._leave(self.workspace)
         for task in self.jobs.tasks:
             self.jobs.drop(task)
         self.close()  # does nothing inside closeEvent; needed once a save has ended

@@ -47,6 +47,10 @@ class Workspace(QSplitter):
         runs.changed.connect(lambda: self.method.show_running(runs.searching))
         runs.starting.connect(self.commit_typing)
 
+    def abandon(self) -> None:
+        """Ends the work done in the background for this study."""
+        self.runs.abandon()
+
     def commit_typing(self) -> None:
         """Whatever is half typed counts: an editor hands its text over when it loses focus."""
         if isinstance(self.focusWidget(), QLineEdit):

@@ -1,20 +1,23 @@
-"""The project file: a zip of one JSON description and an array for each column. The format is in the manual."""
+"""The project file: a zip of one JSON description and its arrays. The format is in the manual."""
 
 import json
 import zipfile
 import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
 
+from engine.contracts.blocks import Note, Report, Section
 from engine.contracts.errors import InputError
 from engine.contracts.job import Job
 from engine.files.saving import replacing
-from engine.table.cells import MISSING, Cell, is_missing
+from engine.files.stored_values import Packer, Unpacker
+from engine.table.cells import Cell
 from engine.table.losses import Losses, LossModel
 from engine.table.study import Study
 from engine.table.table import Cells, Column, Kind, Price, Role, Table, check_size
@@ -22,117 +25,145 @@ from engine.table.table import Cells, Column, Kind, Price, Role, Table, check_si
 PROJECT_SUFFIX = ".reducta"
 VERSION = 1
 DESCRIPTION = "project.json"
+MOST_UNPACKED_BYTES = 20_000_000_000  # the largest table, and a changed copy of it in each of twenty runs
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    LookupError,
+    TypeError,
+    ValueError,
+    RuntimeError,  # an encrypted member, or nesting without end
+    MemoryError,  # an array that claims an absurd size
+)
 
 
-def write_project(study: Study, path: Path, job: Job) -> None:
+@dataclass(frozen=True)
+class PastRun:
+    number: int
+    title: str
+    report: Report
+    current: bool  # it was run on the inputs that the project holds
+
+
+def write_project(study: Study, path: Path, job: Job, runs: Sequence[PastRun] = ()) -> None:
     with replacing(path) as file, zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        columns = []
+        packer, losses, columns = Packer(archive, job), study.losses, []
         for place, column in enumerate(study.table.columns):
             job.progress(f"Saving {path.name}", place / len(study.table.columns))
-            array, values = _packed(column.cells.array)
-            archive.writestr(f"columns/{place}", array.tobytes())
-            price = column.price
-            columns.append(
-                {
-                    "name": column.name,
-                    "role": column.role,
-                    "required": column.required,
-                    "kind": column.chosen_kind,
-                    "cuts": column.cuts,
-                    "centres": column.centres,
-                    "order": [_to_json(cell) for cell in column.order],
-                    "lower_is_better": column.lower_is_better,
-                    "price": [_to_json(price.own), price.group, _to_json(price.shared)],
-                    "values": values,
-                }
-            )
-        losses = study.losses
+            columns.append(_packed_column(column, packer))
         description = {
             "version": VERSION,
             "name": study.name,
             "credit": study.credit,
-            "rows": len(study.table),
+            "row_ids": packer.pack(study.table.row_ids),
             "columns": columns,
             "losses": {
                 "model": losses.model,
                 "target": losses.target,
                 "may_defer": losses.may_defer,
                 "action_order": losses.action_order,
-                "matrix": [[*key, _to_json(cell)] for key, cell in losses.matrix.items()],
-                "six": [_to_json(cell) for cell in losses.six],
+                "matrix": [[*key, packer.pack(cell)] for key, cell in losses.matrix.items()],
+                "six": packer.pack([*losses.six]),
             },
             "method": study.method,
-            "options": dict(study.options),
+            "options": {key: packer.pack(value) for key, value in study.options.items()},
+            "runs": [{**vars(run), "report": packer.pack(run.report)} for run in runs],
+            "arrays": packer.arrays,
         }
         archive.writestr(DESCRIPTION, json.dumps(description))
 
 
+def _packed_column(column: Column, packer: Packer) -> dict[str, Any]:
+    return {
+        "name": column.name,
+        "cells": packer.pack(column.cells.array),
+        "role": column.role,
+        "required": column.required,
+        "kind": column.chosen_kind,
+        "cuts": column.cuts,
+        "centres": column.centres,
+        "order": packer.pack([*column.order]),
+        "lower_is_better": column.lower_is_better,
+        "price": packer.pack([column.price.own, column.price.group, column.price.shared]),
+    }
+
+
 def read_project(path: Path, job: Job) -> Study:
+    with _opened(path, job) as (saved, unpacker):
+        return _study(saved, unpacker, job)
+
+
+def read_project_with_runs(path: Path, job: Job) -> tuple[Study, list[PastRun]]:
+    with _opened(path, job) as (saved, unpacker):
+        return _study(saved, unpacker, job), [_run(run, unpacker) for run in saved["runs"]]
+
+
+@contextmanager
+def _opened(path: Path, job: Job) -> Iterator[tuple[dict[str, Any], Unpacker]]:
     try:
         with zipfile.ZipFile(path) as archive:
-            return _study(json.loads(archive.read(DESCRIPTION)), archive, job)
+            if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
+                raise InputError(f"It unpacks to more than the limit of {MOST_UNPACKED_BYTES / 1e9:.0f} GB.")
+            saved = json.loads(archive.read(DESCRIPTION))
+            if saved["version"] > VERSION:
+                raise InputError("It was saved by a newer Reducta. Upgrade to open it.")
+            yield saved, Unpacker(archive, saved["arrays"], job)
     except InputError:
         raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError) as error:
+    except _DAMAGE as error:
         raise InputError(f"It is damaged, or is not a Reducta project ({error}).") from error
 
 
-def _study(saved: dict[str, Any], archive: zipfile.ZipFile, job: Job) -> Study:
-    if saved["version"] > VERSION:
-        raise InputError("It was saved by a newer Reducta. Upgrade to open it.")
-    check_size(saved["rows"], len(saved["columns"]))
-    columns = []
+def _study(saved: dict[str, Any], unpacker: Unpacker, job: Job) -> Study:
+    row_ids, columns = np.asarray(unpacker.unpack(saved["row_ids"]), np.int64), []
+    check_size(len(row_ids), len(saved["columns"]))
     for place, column in enumerate(saved["columns"]):
         job.progress("Opening the project", place / len(saved["columns"]))
-        with archive.open(f"columns/{place}") as member:
-            cells = Cells(_unpacked(member.read(8 * saved["rows"]), column["values"], saved["rows"]))
-        own, group, shared = column["price"]
-        price, kind = Price(_from_json(own), group, _from_json(shared)), column["kind"] and Kind(column["kind"])
-        columns.append(
-            Column(
-                column["name"],
-                cells,
-                Role(column["role"]),
-                column["required"],
-                kind,
-                tuple(column["cuts"]),
-                tuple(column["centres"]),
-                tuple(map(_from_json, column["order"])),
-                column["lower_is_better"],
-                price,
-            )
-        )
+        columns.append(_column(column, unpacker))
+    if not columns or any(column.cells.array.shape != row_ids.shape for column in columns):
+        raise ValueError("its columns do not form a table")
     entered = saved["losses"]
     losses = Losses(
         LossModel(entered["model"]),
         entered["target"],
         entered["may_defer"],
         tuple(entered["action_order"]),
-        {(action, state): _from_json(cell) for action, state, cell in entered["matrix"]},
-        tuple(map(_from_json, entered["six"])),
+        {(action, state): _cell(cell) for action, state, cell in unpacker.unpack(entered["matrix"])},
+        tuple(map(_cell, unpacker.unpack(entered["six"]))),
     )
-    table = Table(tuple(columns), np.arange(saved["rows"]))
-    return Study(saved["name"], table, losses, saved["method"], saved["options"], saved["credit"])
+    options = {key: unpacker.unpack(value) for key, value in dict(saved["options"]).items()}
+    return Study(saved["name"], Table(tuple(columns), row_ids), losses, saved["method"], options, saved["credit"])
 
 
-def _packed(array: NDArray[Any]) -> tuple[NDArray[Any], list[object] | None]:
-    if array.dtype == float:
-        return array.astype("<f8"), None
-    codes, values = pd.factorize(array)
-    return codes.astype("<i4"), [_to_json(value) for value in values]
+def _column(saved: dict[str, Any], unpacker: Unpacker) -> Column:
+    own, group, shared = unpacker.unpack(saved["price"])
+    array = np.asarray(unpacker.unpack(saved["cells"]))
+    return Column(
+        saved["name"],
+        Cells(array if array.dtype == object else array.astype(float, copy=False)),
+        Role(saved["role"]),
+        saved["required"],
+        saved["kind"] and Kind(saved["kind"]),
+        tuple(saved["cuts"]),
+        tuple(saved["centres"]),
+        tuple(map(_cell, unpacker.unpack(saved["order"]))),
+        saved["lower_is_better"],
+        Price(_cell(own), group, _cell(shared)),
+    )
 
 
-def _unpacked(data: bytes, values: list[Any] | None, rows: int) -> NDArray[Any]:
-    if values is None:
-        return np.frombuffer(data, "<f8", rows).astype(float)
-    return np.array([*map(_from_json, values), MISSING], object).take(np.frombuffer(data, "<i4", rows))
+def _cell(value: Any) -> Cell:
+    return value if isinstance(value, str | datetime) else float(value)
 
 
-def _to_json(cell: Cell) -> object:
-    return {"date": cell.isoformat()} if isinstance(cell, datetime) else None if is_missing(cell) else cell
-
-
-def _from_json(saved: Any) -> Cell:
-    if isinstance(saved, dict):
-        return datetime.fromisoformat(saved["date"])
-    return MISSING if saved is None else saved if isinstance(saved, str) else float(saved)
+def _run(saved: dict[str, Any], unpacker: Unpacker) -> PastRun:
+    """A result that cannot be read must not take the table with it."""
+    try:
+        report = unpacker.unpack(saved["report"])
+        if not isinstance(report, Report) or not report.sections:
+            raise ValueError("it is not a report")
+    except _DAMAGE as error:
+        why = Note(f"It is damaged, or was saved by a newer Reducta ({error}).", warning=True)
+        report = Report(saved["title"], "This result could not be read", ".", [Section("Summary", [why])])
+    return PastRun(int(saved["number"]), saved["title"], report, saved["current"])

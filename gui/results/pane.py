@@ -67,7 +67,7 @@ class ResultPane(QWidget):
         elif run.revision != self._document.revision:
             offer = None if self._runs.searching else ("Run again", self._runs.start)
             self.state.say("Out of date: the inputs have changed since this run.", "warning", offer)
-        elif run.result.unfinished and not self._runs.searching:
+        elif run.result and run.result.unfinished and not self._runs.searching:
             self.state.say(
                 "The search stopped before it had finished.", offer=("Go on, with no time limit", self._runs.go_on)
             )
