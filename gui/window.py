@@ -91,8 +91,11 @@ class MainWindow(QMainWindow):
         self.redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
         edit.addActions([self.undo, self.redo])
         edit.addSeparator()
-        for text in ("Cut", "Copy", "Paste"):
+        for text in ("Cut", "Copy", "Paste", "Fill down"):
             self._needs_study.append(add(edit, text, partial(_send_to_focus, text)))
+        edit.addSeparator()
+        add_for_study(edit, "&Find and replace…", lambda space: space.open_find(), "")
+        self._needs_study[-1].setShortcuts([QKeySequence("Ctrl+F"), QKeySequence("Ctrl+H")])
         add_for_study(run, "&Run", lambda space: space.runs.start(), "F5")
         stop = add(run, "&Stop", self.jobs.stop_all, "Esc")
         stop.setEnabled(False)
@@ -221,5 +224,5 @@ def _send_to_focus(command: str) -> None:
     if focused := QApplication.focusWidget():
         if action := next((action for action in focused.actions() if action.text() == command), None):
             action.trigger()
-        elif focused.inherits("QLineEdit"):
+        elif focused.inherits("QLineEdit") and hasattr(focused, command.lower()):
             getattr(focused, command.lower())()

@@ -4,9 +4,12 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QLineEdit, QScrollArea, QSplitter, QTabWidget
 
+from engine.table.coding import Rows
 from engine.table.study import Study
+from gui.checker import Checker
 from gui.document import Document
 from gui.editor.cases import CasesPanel
+from gui.editor.check import CheckPanel
 from gui.editor.columns import ColumnsPanel
 from gui.editor.roles import RolesBar
 from gui.file_commands import FileCommands
@@ -25,7 +28,10 @@ class Workspace(QSplitter):
         self.document = document = Document(study, self)
         self.runs = runs = Runs(document, jobs)
         self.files = files = FileCommands(self, document, runs, jobs, source)
-        self.roles, self.cases, self.columns = RolesBar(document), CasesPanel(document), ColumnsPanel(document)
+        self.roles = RolesBar(document)
+        self.cases, self.columns = CasesPanel(document, jobs), ColumnsPanel(document, jobs)
+        self.checker = Checker(document, jobs)
+        self.check = CheckPanel(document, self.checker, jobs, self.point_at)
         self.prices = PricesPanel(document, files.read_prices)
         self.losses = LossesPanel(document, files.read_losses, files.save_picture)
         self.method = MethodPanel(document, runs.run_or_stop)
@@ -35,6 +41,7 @@ class Workspace(QSplitter):
         self.tabs = QTabWidget()
         for page, title in (
             (self.cases, "Table"),
+            (self.check, "Check"),
             (self.columns, "Columns"),
             (self.prices, "Test prices"),
             (losses_page, "Mistake costs"),
@@ -46,10 +53,26 @@ class Workspace(QSplitter):
         self.setSizes([4200, 5800])
         runs.changed.connect(lambda: self.method.show_running(runs.searching))
         runs.starting.connect(self.commit_typing)
+        document.pointed_at.connect(self.point_at)
+        self.checker.changed.connect(self._show_check)
+
+    def point_at(self, row_ids: Rows, column_place: int | None = None) -> None:
+        self.tabs.setCurrentWidget(self.cases)
+        self.cases.point_at(row_ids, column_place)
+
+    def open_find(self) -> None:
+        self.tabs.setCurrentWidget(self.cases)
+        self.cases.find_bar.open()
+
+    def _show_check(self) -> None:
+        count = len(self.checker.open_findings)
+        self.tabs.setTabText(self.tabs.indexOf(self.check), f"Check ({count})" if count else "Check")
+        self.cases.update()  # the check has judged the kinds of any long columns
 
     def abandon(self) -> None:
         """Ends the work done in the background for this study."""
         self.runs.abandon()
+        self.checker.close()
 
     def commit_typing(self) -> None:
         """Whatever is half typed counts: an editor hands its text over when it loses focus."""

@@ -65,4 +65,5 @@ class Difference:
 
 
 def _unequal(first: NDArray[Any], second: NDArray[Any]) -> NDArray[np.int64]:
-    return np.flatnonzero((first != second) & ~(pd.isna(first) & pd.isna(second)))
+    rows = np.flatnonzero(first != second)
+    return rows[~(pd.isna(first[rows]) & pd.isna(second[rows]))]

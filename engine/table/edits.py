@@ -1,6 +1,7 @@
 """Every change to a table, as a function that returns the new one."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -26,12 +27,30 @@ def overwritten(array: NDArray[Any], rows: Rows, values: NDArray[Any]) -> Cells:
     return Cells(result)
 
 
-def set_cells(table: Table, top: int, left: int, block: Sequence[Sequence[str]], decimal_mark: str = ".") -> Table:
-    """Writes a rectangle of text, adding whatever rows and columns it needs."""
+def for_each(table: Table, edits: Iterable[tuple[Column, Callable[[Table, Column], Table]]]) -> Table:
+    """Makes edits that each concern one column alone, in time that does not grow with the table's width."""
+    changed: dict[int, Column] = {}
+    for column, edit in edits:
+        latest = changed.get(column.id, column)
+        (changed[column.id],) = edit(Table((latest,), table.row_ids), latest).columns
+    return with_columns(table, changed.values())
+
+
+def set_cells(
+    table: Table,
+    top: int,
+    left: int,
+    block: Sequence[Sequence[str]],
+    decimal_mark: str = ".",
+    shown: NDArray[np.int64] | None = None,
+) -> Table:
+    """Writes a rectangle of text, adding whatever rows and columns it needs. It runs down `shown`, if given."""
     height, width = len(block), len(block[0])
-    table = insert_rows(table, len(table), top + height - len(table))
+    shown = np.arange(len(table)) if shown is None else shown
+    lines = np.arange(top, top + height)
+    rows = np.append(shown[top : top + height], lines[lines >= len(shown)] - len(shown) + len(table))
+    table = insert_rows(table, len(table), top + height - len(shown))
     table = insert_columns(table, len(table.columns), left + width - len(table.columns))
-    rows = slice(top, top + height)
     return with_columns(
         table,
         (
@@ -41,10 +60,21 @@ def set_cells(table: Table, top: int, left: int, block: Sequence[Sequence[str]],
     )
 
 
-def fill(table: Table, rows: range, columns: range, text: str, decimal_mark: str = ".") -> Table:
-    cell, where = parse_column([text], decimal_mark), slice(rows.start, rows.stop)
+def fill(table: Table, rows: Rows, columns: range, text: str, decimal_mark: str = ".") -> Table:
+    cell = parse_column([text], decimal_mark)
+    return _filled(table, rows, columns, lambda _: cell)
+
+
+def fill_down(table: Table, rows: NDArray[np.int64], columns: range) -> Table:
+    """Copies the first of the rows into the others."""
+    return _filled(table, rows, columns, lambda array: array[rows[:1]])
+
+
+def _filled(table: Table, rows: Rows, columns: range, cell_for: Callable[[NDArray[Any]], NDArray[Any]]) -> Table:
     chosen = table.columns[columns.start : columns.stop]
-    return with_columns(table, (replace(c, cells=overwritten(c.cells.array, where, cell)) for c in chosen))
+    return with_columns(
+        table, (replace(c, cells=overwritten(c.cells.array, rows, cell_for(c.cells.array))) for c in chosen)
+    )
 
 
 def insert_rows(table: Table, before: int, count: int) -> Table:
@@ -84,13 +114,17 @@ def remove_columns(table: Table, places: Collection[int]) -> Table:
     return replace(table, columns=kept)
 
 
-def rename(table: Table, column: Column, name: str) -> Table:
-    name = " ".join(name.split())
-    if not name:
-        raise InputError("A column needs a name.")
-    if any(other.name == name and other.id != column.id for other in table.columns):
-        raise InputError(f"There is already a column called “{name}”.")
-    return with_columns(table, [replace(column, name=name)])
+def rename(table: Table, names: Mapping[int, str]) -> Table:
+    """By column id, and all at once, so that two columns may swap names."""
+    table = with_columns(
+        table, (replace(c, name=" ".join(names[c.id].split())) for c in table.columns if c.id in names)
+    )
+    for name, count in Counter(column.name for column in table.columns).items():
+        if not name:
+            raise InputError("A column needs a name.")
+        if count > 1:
+            raise InputError(f"There is already a column called “{name}”.")
+    return table
 
 
 def set_role(table: Table, column: Column, role: Role) -> Table:

@@ -81,6 +81,11 @@ class Cells:
         numeric = numbers == len(values) or (numbers > FEW_VALUES and stray_share < 0.25)
         return Kind.NUMBERS if numeric else Kind.CATEGORIES
 
+    @property
+    def is_judged(self) -> bool:
+        """Whether `kind` can be had without looking at the cells."""
+        return self.array.dtype == float or "kind" in vars(self)
+
     @cached_property
     def are_dates(self) -> bool:
         return self.array.dtype != float and any(isinstance(value, datetime) for value in self.coded[1][:1])

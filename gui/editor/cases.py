@@ -1,81 +1,44 @@
-"""The table of cases."""
+"""The Table tab: the cases, and the commands that work on them."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Any
 
 import numpy as np
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QInputDialog
 
+from engine.contracts.job import Job
 from engine.contracts.wording import counted
 from engine.table import edits
-from engine.table.cells import spell
-from engine.table.table import Column, Kind, Role
+from engine.table.arrangement import Arrangement, Filter
+from engine.table.coding import Rows
+from engine.table.table import Column, Table
 from gui.document import Document, Panel
-from gui.editor.columns import KIND_NAMES, ROLE_NAMES
-from gui.editor.header import SUBTITLE
-from gui.editor.sheet import Block, Data, Sheet
+from gui.editor.cases_sheet import CasesSheet
+from gui.editor.columns import add_column_settings
+from gui.editor.filtering import FilterDialog
+from gui.editor.finding import FindBar
+from gui.editor.row_bar import RowBar
+from gui.editor.summary import SummaryStrip
 from gui.editor.view import SheetView
-from gui.theme import COLOURS
-from gui.widgets import column, decimal_mark, label, link, row
-
-
-class CasesSheet(Sheet):
-    def __init__(self, document: Document) -> None:
-        super().__init__()
-        self._document, self.table = document, document.table
-
-    def refresh(self) -> None:
-        self.table = self._document.table
-        self.reshape(len(self.table), [column.name for column in self.table.columns])
-
-    def _column(self, place: int) -> Column:
-        """While rows and columns are being removed, a view may still ask for one that has gone."""
-        return self.table.columns[min(place, len(self.table.columns) - 1)]
-
-    def text(self, row: int, column: int) -> str:
-        return spell(self._column(column).cells.array[row]) if row < len(self.table) else ""
-
-    def is_number(self, column: int) -> bool:
-        return self._column(column).kind is Kind.NUMBERS
-
-    def is_faint(self, row: int, column: int) -> bool:
-        return self._column(column).role in (Role.LABEL, Role.IGNORED)
-
-    def is_editable(self, column: int) -> bool:
-        return True
-
-    def write(self, top: int, left: int, block: Block) -> None:
-        what = "edit a cell" if len(block) == len(block[0]) == 1 else "paste"
-        self._document.change(what, table=edits.set_cells(self.table, top, left, block, decimal_mark()))
-
-    def fill(self, rows: range, columns: range, text: str) -> None:
-        self._document.change(
-            "paste" if text else "clear", table=edits.fill(self.table, rows, columns, text, decimal_mark())
-        )
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Data.DisplayRole) -> Any:
-        if orientation == Qt.Orientation.Horizontal:
-            shown = self._column(section)
-            if role == SUBTITLE:
-                plain = "Required" if shown.required else KIND_NAMES[shown.kind]
-                return plain if shown.role is Role.CONDITION else ROLE_NAMES[shown.role]
-            if role == Data.BackgroundRole and shown.role is not Role.CONDITION:
-                return COLOURS.warning_wash if shown.role is Role.DECISION else COLOURS.grid
-        return super().headerData(section, orientation, role)
+from gui.jobs import Jobs, Task
+from gui.widgets import column, label, link, row
 
 
 class CasesPanel(Panel):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, jobs: Jobs) -> None:
         super().__init__(document)
+        self._jobs = jobs
+        self._arranging: Task | None = None
         self.sheet = CasesSheet(document)
         self.view = view = SheetView(self.sheet, "Table of cases", row_titles=True)
         view.allow_editing()
+        self.sheet.rearranging.connect(view.commit_typing)  # before its row moves
         view.refused.connect(document.refused)
         view.command("Copy with column names", partial(view.copy, with_titles=True))
         view.command("", lambda: None).setSeparator(True)
         view.command("Insert rows above", self._insert_rows)
-        view.command("Remove rows", self._remove_rows)
+        self._remove_rows_action = view.command("Remove rows", self._remove_rows)
         self._column_actions = [
             view.command("Insert columns before", self._insert_columns),
             view.command("Remove columns", self._remove_columns),
@@ -83,40 +46,61 @@ class CasesPanel(Panel):
         view.horizontalHeader().customContextMenuRequested.connect(self._column_menu)
         view.horizontalHeader().sectionDoubleClicked.connect(self._rename)
         view.verticalHeader().customContextMenuRequested.connect(self._row_menu)
+        view.selectionModel().currentColumnChanged.connect(self._summarise)
+        self.find_bar, self.row_bar = FindBar(document, jobs, self.sheet, view), RowBar(self.sheet, view)
+        self.summary = SummaryStrip(jobs)
+        self.summary.hide()
+        summary = link("Summary", lambda: None, "Describes the column that the cursor is in")
+        summary.setCheckable(True)
+        summary.toggled.connect(self.summary.setVisible)
         self._size = label(look="muted")
+        self._size.setMinimumWidth(60)
+        self._remove = link("Remove…", self._offer_removal, "Removes the rows or the columns of the selected cells")
         tools = row(
             self._size,
-            None,
+            link("Find", self.find_bar.open, "Find and replace (Ctrl+F)"),
+            summary,
             link("Add row", self._add_row),
             link("Add column", self._add_column),
-            link("Remove rows", self._remove_rows, "Removes the rows of the selected cells"),
-            link("Remove columns", self._remove_columns, "Removes the columns of the selected cells"),
+            self._remove,
             spacing=0,
+            grow=self._size,
         )
-        self.setLayout(column(tools, view, margin=10, spacing=6))
+        self.setLayout(column(tools, self.find_bar, self.row_bar, view, self.summary, margin=10, spacing=6, grow=view))
 
     def refresh(self) -> None:
         before, first = [c.id for c in self.sheet.table.columns], not self.sheet.titles
         self.sheet.refresh()
-        if first or before != [c.id for c in self.sheet.table.columns]:
+        table = self.sheet.table
+        if first or before != [c.id for c in table.columns]:
             self.view.fit_columns()
-        self._size.setText(f"{counted(self.sheet.height, 'row')}, {counted(len(self.sheet.titles), 'column')}")
+        self._size.setText(f"{counted(len(table), 'row')}, {counted(len(table.columns), 'column')}")
+        self._summarise()
+
+    def point_at(self, row_ids: Rows, place: int | None = None) -> None:
+        """Highlights rows, and brings the first into view, at a column if one is given."""
+        self.sheet.highlight(np.asarray(row_ids, np.int64))
+        if self.sheet.lit.any() or place is not None:
+            across = max(0, self.view.columnAt(0)) if place is None else place
+            self.view.go_to(int(self.sheet.lit.argmax()) if self.sheet.height else 0, across, centred=True)
+
+    def _summarise(self) -> None:
+        self.summary.describe(self.sheet.table, self.view.currentIndex().column())
 
     def _add_row(self) -> None:
         self.document.edit_table("add a row", lambda table: edits.insert_rows(table, len(table), 1))
-        self._go_to(self.sheet.height - 1, 0)
+        self.view.go_to(self.sheet.height - 1, 0)
+        self.view.setFocus()
 
     def _add_column(self) -> None:
         self.document.edit_table("add a column", lambda table: edits.insert_columns(table, len(table.columns), 1))
-        self._go_to(0, len(self.sheet.titles) - 1)
-
-    def _go_to(self, row: int, column: int) -> None:
-        self.view.setCurrentIndex(self.sheet.index(row, column))
+        self.view.go_to(0, len(self.sheet.titles) - 1)
         self.view.setFocus()
 
     def _insert_rows(self) -> None:
-        rows = self.view.selection()[0]
-        self.document.edit_table("insert rows", lambda table: edits.insert_rows(table, rows.start, len(rows) or 1))
+        rows = self.sheet.places(self.view.selection()[0])
+        before = int(rows[0]) if len(rows) else 0
+        self.document.edit_table("insert rows", lambda table: edits.insert_rows(table, before, len(rows) or 1))
 
     def _insert_columns(self) -> None:
         places = self.view.selection()[1]
@@ -124,11 +108,14 @@ class CasesPanel(Panel):
             "insert columns", lambda table: edits.insert_columns(table, places.start, len(places) or 1)
         )
 
+    def _offer_removal(self) -> None:
+        menu = self.view.new_menu()
+        menu.addActions([self._remove_rows_action, self._column_actions[-1]])
+        menu.popup(self._remove.mapToGlobal(self._remove.rect().bottomLeft()))
+
     def _remove_rows(self) -> None:
-        rows = self.view.selection()[0]
-        self.document.edit_table(
-            "remove rows", lambda table: edits.remove_rows(table, np.arange(rows.start, rows.stop))
-        )
+        rows = self.sheet.places(self.view.selection()[0])
+        self.document.edit_table("remove rows", lambda table: edits.remove_rows(table, rows))
 
     def _remove_columns(self) -> None:
         self.document.edit_table("remove columns", lambda table: edits.remove_columns(table, self.view.selection()[1]))
@@ -137,7 +124,26 @@ class CasesPanel(Panel):
         chosen = self.document.table.columns[place]
         name, accepted = QInputDialog.getText(self, "Rename the column", "Name:", text=chosen.name)
         if accepted and name != chosen.name:
-            self.document.edit_table("rename a column", lambda table: edits.rename(table, chosen, name))
+            self.document.edit_table("rename a column", lambda table: edits.rename(table, {chosen.id: name}))
+
+    def _arrange(self, doing: str, work: Callable[[Arrangement, Table, Job], Arrangement]) -> None:
+        self._jobs.drop(self._arranging)
+        self._arranging = self._jobs.start(doing, partial(work, self.sheet.arrangement, self.sheet.table), self._show)
+
+    def _show(self, arrangement: Arrangement) -> None:
+        self.sheet.arrange(arrangement)
+        self.view.scrollToTop()
+
+    def _sort(self, place: int, falling: bool) -> None:
+        self._arrange("Sorting", lambda before, table, _: before.sorted(table, table.columns[place], falling))
+
+    def _filter(self, by: Column, chosen: Filter) -> None:
+        self._arrange("Filtering", lambda before, table, job: before.filtered(table, by, chosen, job))
+
+    def _ask_filter(self, by: Column) -> None:
+        dialog = FilterDialog(self, by, self.sheet.arrangement.filters.get(by.id, Filter()))
+        dialog.accepted.connect(lambda: self._filter(by, dialog.chosen))
+        dialog.open()
 
     def _row_menu(self, point: QPoint) -> None:
         header = self.view.verticalHeader()
@@ -152,17 +158,13 @@ class CasesPanel(Panel):
         if place not in self.view.selection()[1]:
             self.view.selectColumn(place)
         chosen, menu = self.document.table.columns[place], self.view.new_menu()
-
-        def offer(text: str, checked: bool, what: str, edit: Any) -> None:
-            action = menu.addAction(text, lambda: self.document.edit_table(what, edit))
-            action.setCheckable(True)
-            action.setChecked(checked)
-
-        for role, name in ROLE_NAMES.items():
-            offer(name, chosen.role is role, "set a role", partial(edits.set_role, column=chosen, role=role))
-        menu.addSeparator()
-        for kind, name in KIND_NAMES.items():
-            offer(name, chosen.kind is kind, "set a kind", partial(edits.set_kind, column=chosen, kind=kind))
+        menu.addAction("Sort low to high", partial(self._sort, place, False))
+        menu.addAction("Sort high to low", partial(self._sort, place, True))
+        menu.addAction("Filter…", partial(self._ask_filter, chosen))
+        if chosen.id in self.sheet.arrangement.filters:
+            menu.addAction("Clear this filter", partial(self._filter, chosen, Filter()))
+        selected = self.view.selection()[1]
+        add_column_settings(menu, self.document, selected if place in selected else range(place, place + 1))
         menu.addSeparator()
         menu.addAction("Rename…", lambda: self._rename(place))
         menu.addActions(self._column_actions)

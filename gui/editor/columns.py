@@ -1,18 +1,23 @@
 """Each column's name, role, kind and cuts."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from typing import TypeVar
 
+from PySide6.QtWidgets import QMenu
+
 from engine.contracts.errors import InputError
-from engine.contracts.wording import listed
+from engine.contracts.wording import counted, listed
 from engine.reports.inputs import column_summary
 from engine.table import edits
 from engine.table.coding import spell_cut
 from engine.table.table import Column, Kind, Role, Table
 from gui.document import Document, Panel
 from gui.editor.sheet import Sheet
+from gui.editor.summary import SummaryStrip
 from gui.editor.view import SheetView
-from gui.widgets import column, decimal_mark, label
+from gui.jobs import Jobs
+from gui.widgets import column, decimal_mark, label, link, row
 
 Key = TypeVar("Key")
 ROLE_NAMES = {Role.CONDITION: "Condition", Role.DECISION: "Outcome", Role.LABEL: "Label", Role.IGNORED: "Ignored"}
@@ -51,22 +56,51 @@ class ColumnsSheet(Sheet):
         return CHOICES.get(column, ())
 
     def enter(self, entries: Mapping[tuple[int, int], str]) -> None:
-        table = self._document.table
-        for (place, part), text in entries.items():
-            table = _entered(table, table.columns[place], part, text)
-        self._document.change("change a column", table=table)
+        self._document.change("change a column", table=_entered(self._document.table, entries))
 
 
-def _entered(table: Table, changed: Column, part: int, text: str) -> Table:
-    if part == NAME:
-        return edits.rename(table, changed, text)
+def _entered(table: Table, entries: Mapping[tuple[int, int], str]) -> Table:
+    table = edits.rename(table, {table.columns[at].id: text for (at, part), text in entries.items() if part == NAME})
+    outcomes = [at for (at, part), text in entries.items() if part == ROLE and _key(ROLE_NAMES, text) is Role.DECISION]
+    if len(outcomes) > 1:
+        raise InputError("Only one column can be the outcome.")
+    if outcomes:  # the one setting that changes another column too
+        table = edits.set_role(table, table.columns[outcomes[0]], Role.DECISION)
+    return edits.for_each(
+        table, ((table.columns[at], _edit(part, text)) for (at, part), text in entries.items() if part != NAME)
+    )
+
+
+def _edit(part: int, text: str) -> Callable[[Table, Column], Table]:
     if part == ROLE:
-        return edits.set_role(table, changed, _key(ROLE_NAMES, text))
+        return partial(edits.set_role, role=_key(ROLE_NAMES, text))
     if part == KIND:
-        return edits.set_kind(table, changed, _key(KIND_NAMES, text))
+        return partial(edits.set_kind, kind=_key(KIND_NAMES, text))
     if part == REQUIRED:
-        return edits.set_required(table, changed, _key(ANSWERS, text or ANSWERS[False]))
-    return edits.set_cuts(table, changed, text, decimal_mark())
+        return partial(edits.set_required, required=_key(ANSWERS, text or ANSWERS[False]))
+    return partial(edits.set_cuts, text=text, decimal_mark=decimal_mark())
+
+
+def add_column_settings(menu: QMenu, document: Document, places: range) -> None:
+    """Roles, kinds and being required, for all of these columns at once."""
+    columns = document.table.columns[places.start : places.stop]
+
+    def offer(title: str, holds: bool, part: int, text: str) -> None:
+        edit = partial(_entered, entries={(place, part): text for place in places})
+        action = menu.addAction(title, lambda: document.edit_table(f"change {counted(len(places), 'column')}", edit))
+        action.setCheckable(True)
+        action.setChecked(holds)
+
+    menu.addSeparator()
+    for role, name in ROLE_NAMES.items():
+        if role is not Role.DECISION or len(places) == 1:
+            offer(name, all(one.role is role for one in columns), ROLE, name)
+    menu.addSeparator()
+    for kind, name in KIND_NAMES.items():
+        offer(name, all(one.kind is kind for one in columns), KIND, name)
+    menu.addSeparator()
+    required = all(one.required for one in columns)
+    offer("Required", required, REQUIRED, ANSWERS[not required])
 
 
 def _key(names: Mapping[Key, str], text: str) -> Key:
@@ -77,7 +111,7 @@ def _key(names: Mapping[Key, str], text: str) -> Key:
 
 
 class ColumnsPanel(Panel):
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: Document, jobs: Jobs) -> None:
         super().__init__(document)
         self.sheet = ColumnsSheet(document)
         self.view = SheetView(self.sheet, "Columns")
@@ -88,10 +122,27 @@ class ColumnsPanel(Panel):
             "A condition is a test that may be chosen; a required one always is. A label only names a case. "
             "Numbers are cut into intervals for you, unless you type cuts such as 40; 55."
         )
-        self.setLayout(column(label(explanation, "muted", wrap=True), self.view, margin=10))
+        self.summary = SummaryStrip(jobs)
+        self.view.selectionModel().currentRowChanged.connect(self._summarise)
+        self._set = link("Set selected…", self._offer_settings, "Gives all the selected columns one role or kind")
+        words = label(explanation, "small", wrap=True)
+        self.setLayout(column(row(words, self._set, grow=words), self.view, self.summary, margin=10, grow=self.view))
 
     def refresh(self) -> None:
         first = not self.sheet.titles
         self.sheet.refresh()
         if first:
             self.view.fit_columns(most=190)
+        self._summarise()
+
+    def _summarise(self) -> None:
+        self.summary.describe(self.document.table, self.view.currentIndex().row())
+
+    def _offer_settings(self) -> None:
+        if not (places := self.view.selection()[0]):
+            advice = InputError("Select the columns to set first: drag down their names, or hold Shift and click.")
+            self.document.refused.emit(advice)
+            return
+        menu = self.view.new_menu()
+        add_column_settings(menu, self.document, places)
+        menu.popup(self._set.mapToGlobal(self._set.rect().bottomLeft()))

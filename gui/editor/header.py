@@ -1,13 +1,15 @@
 """A header that paints its own sections. Qt's own asks about every selected cell, which freezes a large table."""
 
-from PySide6.QtCore import QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtCore import QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from gui.theme import COLOURS
 
 SUBTITLE = Qt.ItemDataRole.UserRole
+MARK = Qt.ItemDataRole.UserRole + 1  # a section that gives any text for this, even none, has a button for its menu
 PADDING = 6
+BUTTON = 18
 
 
 class Header(QHeaderView):
@@ -29,12 +31,26 @@ class Header(QHeaderView):
         )
         return [(text, font) for text, font in zip(texts, self._fonts(), strict=True) if text is not None]
 
+    def _mark(self, section: int) -> str | None:
+        mark: str | None = self.model().headerData(section, self.orientation(), MARK)
+        return mark
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point = event.position().toPoint()
+        section = self.logicalIndexAt(point)
+        from_edge = self.sectionViewportPosition(section) + self.sectionSize(section) - point.x()
+        on_button = section >= 0 and self._mark(section) is not None and PADDING <= from_edge < BUTTON + PADDING
+        if on_button and event.button() == Qt.MouseButton.LeftButton:
+            self.customContextMenuRequested.emit(QPoint(point.x(), self.height() - 1))
+        else:
+            super().mousePressEvent(event)
+
     def sectionSizeFromContents(self, section: int) -> QSize:
         sizes = [
             (QFontMetrics(font).horizontalAdvance(text), QFontMetrics(font).height())
             for text, font in self._lines(section)
         ]
-        width = max((width for width, _ in sizes), default=0)
+        width = max((width for width, _ in sizes), default=0) + BUTTON * (self._mark(section) is not None)
         return QSize(min(240, width + 2 * PADDING + 4), sum(height for _, height in sizes) + 8)
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
@@ -51,6 +67,9 @@ class Header(QHeaderView):
             side if isinstance(side, Qt.AlignmentFlag) else Qt.AlignmentFlag.AlignLeft
         ) | Qt.AlignmentFlag.AlignVCenter
         lines, inner = self._lines(section), rect.adjusted(PADDING, 3, -PADDING, -4)
+        if (mark := self._mark(section)) is not None:
+            _paint_button(painter, QRect(inner.right() - BUTTON + 4, inner.top(), BUTTON, inner.height()), mark)
+            inner.adjust(0, 0, -BUTTON, 0)
         for place, (text, font) in enumerate(lines):
             height = inner.height() // len(lines)
             painter.setFont(font)
@@ -60,3 +79,13 @@ class Header(QHeaderView):
             shown = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, inner.width())
             painter.drawText(QRect(inner.left(), inner.top() + place * height, inner.width(), height), alignment, shown)
         painter.restore()
+
+
+def _paint_button(painter: QPainter, rect: QRect, mark: str) -> None:
+    painter.save()
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.setPen(QPen(QColor(COLOURS.accent if mark else COLOURS.faint), 1.4))
+    tip = QPoint(rect.center().x(), rect.bottom() - 4)
+    painter.drawPolyline([tip + QPoint(-3, -3), tip, tip + QPoint(3, -3)])
+    painter.drawText(rect, Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextDontClip, mark)
+    painter.restore()

@@ -58,6 +58,10 @@ class Sheet(QAbstractTableModel):
     def fill(self, rows: range, columns: range, text: str) -> None:
         self.write(rows.start, columns.start, [[text] * len(columns)] * len(rows))
 
+    def fill_down(self, rows: range, columns: range) -> None:
+        """Copies the first of the rows into the others."""
+        self.write(rows[1], columns.start, [[self.text(rows[0], column) for column in columns]] * (len(rows) - 1))
+
     def reshape(self, height: int, titles: Sequence[str]) -> None:
         """Tells the views that anything may have changed, without losing their place."""
         if height != self.height:

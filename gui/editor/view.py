@@ -3,7 +3,7 @@
 import html
 from collections.abc import Callable
 
-from PySide6.QtCore import QAbstractItemModel, QMimeData, QModelIndex, QPoint, Qt, QTimer, Signal
+from PySide6.QtCore import QAbstractItemModel, QItemSelectionModel, QMimeData, QModelIndex, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
@@ -57,12 +57,13 @@ class SheetView(QTableView):
         self.command("Cut", self.cut, keys.Cut)
         self.command("Paste", self.paste, keys.Paste)
         self.command("Clear", self.clear, keys.Delete)
+        self.command("Fill down", self.fill_down, "Ctrl+D")
 
-    def command(self, text: str, action: Callable[[], object], key: QKeySequence.StandardKey | None = None) -> QAction:
+    def command(self, text: str, action: Callable[[], object], key: QKeySequence.StandardKey | str = "") -> QAction:
         made = QAction(text, self)
         made.triggered.connect(lambda: self.attempt(action))
         if key:
-            made.setShortcuts(key)
+            made.setShortcuts([QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key))
             made.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         self.addAction(made)
         return made
@@ -119,6 +120,23 @@ class SheetView(QTableView):
             self.sheet.fill(rows, columns, block[0][0])
         elif block:
             self.sheet.write(rows.start, columns.start, block)
+
+    def fill_down(self) -> None:
+        """As in a spreadsheet, a single row is filled from the one above it."""
+        rows, columns = self.selection()
+        if len(rows) == 1:
+            rows = range(max(0, rows.start - 1), rows.stop)
+        if len(rows) > 1:
+            self.sheet.fill_down(rows, columns)
+
+    def commit_typing(self) -> None:
+        if self.state() == QTableView.State.EditingState:
+            self.setFocus()
+
+    def go_to(self, row: int, column: int, centred: bool = False) -> None:
+        index = self.sheet.index(row, column)
+        self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self.scrollTo(index, QTableView.ScrollHint.PositionAtCenter if centred else QTableView.ScrollHint.EnsureVisible)
 
     def fit_columns(self, least: int = 64, most: int = 240) -> None:
         metrics, rows = self.fontMetrics(), range(min(self.sheet.height, ROWS_MEASURED))

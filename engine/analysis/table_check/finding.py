@@ -1,0 +1,58 @@
+"""What the check reports, and the fixes that several findings share."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+
+import numpy as np
+
+from engine.contracts.wording import listed
+from engine.table import edits
+from engine.table.cells import Cell, spell
+from engine.table.coding import Rows
+from engine.table.table import Column, Role, Table
+
+MOST_NAMED = 4
+
+
+@dataclass(frozen=True)
+class Fix:
+    title: str
+    apply: Callable[[], Table]  # gives the checked table, mended
+
+
+@dataclass(frozen=True, eq=False)
+class Finding:
+    topic: str  # at most one finding has it
+    title: str
+    detail: str
+    fixes: Sequence[Fix]
+    rows: Rows = field(default_factory=lambda: np.empty(0, np.int64))  # places in the checked table
+    columns: Sequence[Column] = ()
+    serious: bool = False  # it is likely to mislead a result, or to stop a run
+
+
+def quoted(values: Iterable[Cell]) -> str:
+    return listed([f"“{spell(value)}”" for value in values], MOST_NAMED)
+
+
+def names(columns: Sequence[Column]) -> str:
+    return quoted(column.name for column in columns)
+
+
+def by_number(items: Sequence[object] | Rows, one: str, several: str) -> str:
+    return one if len(items) == 1 else several
+
+
+def editing(title: str, table: Table, columns: Sequence[Column], edit: Callable[[Table, Column], Table]) -> Fix:
+    return Fix(title, lambda: edits.for_each(table, ((column, edit) for column in columns)))
+
+
+def ignoring(table: Table, columns: Sequence[Column]) -> Fix:
+    title = by_number(columns, "Ignore the column", "Ignore the columns")
+    return editing(title, table, columns, partial(edits.set_role, role=Role.IGNORED))
+
+
+def removing(title: str, table: Table, rows: Rows) -> list[Fix]:
+    """Nothing, if no row would be left."""
+    return [Fix(title, partial(edits.remove_rows, table, rows))] if 0 < len(rows) < len(table) else []

@@ -1,0 +1,68 @@
+"""Rows whose mean distance to the others is over three standard deviations above the mean of such distances.
+
+The rule is our reading of Liang and Wu (2018). Distance is Euclidean: numbers are scaled to 0..1, different words
+are 1 apart, and a missing cell adds nothing.
+"""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.analysis.table_check.finding import Finding, by_number, removing
+from engine.contracts.job import Job
+from engine.contracts.wording import counted
+from engine.table.coding import Rows
+from engine.table.table import Column, Kind, Table
+
+MOST_COMPARISONS = 500_000_000  # of one cell with another; past this, rows are measured against a fixed sample
+FEWEST_COMPARED = 50
+CELLS_AT_ONCE = 1_000_000
+Floats = NDArray[np.float64]
+
+
+def outliers(table: Table, used: Rows, job: Job) -> Iterator[Finding]:
+    if len(used) < 3:
+        return
+    count = max(FEWEST_COMPARED, MOST_COMPARISONS // (len(used) * len(table.conditions)))
+    others = np.sort(np.random.default_rng(0).permutation(used)[:count])
+    distances = mean_distances(table.conditions, used, others, job)
+    rows = used[distances > distances.mean() + 3 * distances.std(ddof=1) + 1e-6]
+    if len(rows):
+        sample = f"a sample of {len(others):,} other rows" if len(others) < len(used) else "the other rows"
+        yield Finding(
+            "outliers",
+            f"{counted(len(rows), 'row')} {by_number(rows, 'lies', 'lie')} far from the rest "
+            f"({100 * len(rows) / len(used):.2g}%)",
+            f"The mean distance to {sample} is over three standard deviations above the usual. "
+            "Look for slips of typing; cases that are merely unusual should stay.",
+            removing(by_number(rows, "Remove the row", "Remove the rows"), table, rows),
+            rows,
+        )
+
+
+def mean_distances(columns: list[Column], rows: Rows, others: Rows, job: Job) -> Floats:
+    """From each of `rows` to those of `others` that are not itself, a slice of rows at a time."""
+    words = [column.cells.coded[0] for column in columns if column.kind is Kind.CATEGORIES]
+    numbers = [column.cells.numbers for column in columns if column.kind is Kind.NUMBERS]
+    ends = np.array([(np.fmin.reduce(one[rows]), np.fmax.reduce(one[rows])) for one in numbers]).reshape(-1, 2)
+    low, span = ends[:, :1], np.where(ends[:, 1:] > ends[:, :1], ends[:, 1:] - ends[:, :1], np.nan)
+
+    def scaled(chosen: Rows) -> tuple[Floats, Floats]:
+        """Columns by rows: the values, with 0 for missing, and 1 where they are known."""
+        values = (np.array([one[chosen] for one in numbers]).reshape(-1, len(chosen)) - low) / span
+        return np.nan_to_num(values), np.isfinite(values).astype(float)
+
+    y, y_known = scaled(others)
+    step, sums = max(1, CELLS_AT_ONCE // max(len(others), len(columns))), []
+    for start in range(0, len(rows), step):
+        job.check()
+        part = rows[start : start + step]
+        x, x_known = scaled(part)
+        squares = (x * x).T @ y_known + x_known.T @ (y * y) - 2 * x.T @ y
+        differences = np.zeros(squares.shape, np.uint16)
+        for codes in words:
+            mine, theirs = codes[part, None], codes[others]
+            differences += (mine != theirs) & (mine >= 0) & (theirs >= 0)
+        sums.append(np.sqrt(np.maximum(squares, 0) + differences).sum(axis=1))
+    return np.asarray(np.concatenate(sums) / (len(others) - np.isin(rows, others)))

@@ -1,0 +1,105 @@
+"""The Check tab: a card for each finding."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QMouseEvent, QShowEvent
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+
+from engine.analysis.table_check.finding import Finding, Fix
+from engine.contracts.wording import counted
+from engine.table.coding import Rows
+from gui.checker import Checker
+from gui.document import Document
+from gui.jobs import Jobs
+from gui.widgets import button, column, holder, label, link, plain_caption, row
+
+
+class Card(QFrame):
+    def __init__(
+        self, finding: Finding, show: Callable[[], None], fix: Callable[[Fix], None], keep: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self.finding, self._show = finding, show
+        self.setProperty("tone", "warning" if finding.serious else "plain")
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        fixes = (button(plain_caption(one.title), partial(fix, one)) for one in finding.fixes)
+        title = label(finding.title, "heading", wrap=True)
+        self.setLayout(
+            column(
+                row(title, link("Show rows" if len(finding.rows) else "Show column", show), grow=title),
+                label(finding.detail, "muted", wrap=True),
+                row(*fixes, link("Keep as is", keep), None, spacing=6),
+                margin=8,
+                spacing=4,
+            )
+        )
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self._show()
+
+
+class CheckPanel(QWidget):
+    def __init__(
+        self, document: Document, checker: Checker, jobs: Jobs, point_at: Callable[[Rows, int | None], None]
+    ) -> None:
+        super().__init__()
+        self._document, self._checker, self._jobs, self._point_at = document, checker, jobs, point_at
+        self.cards: list[Card] = []
+        self.state = label(look="muted", wrap=True)
+        self._kept = link("", checker.show_kept)
+        self._list = column(None)
+        self._list.setContentsMargins(0, 0, 4, 0)
+        self._page = QScrollArea(widgetResizable=True)
+        self._page.setWidget(holder(self._list, "page"))
+        self.setLayout(column(row(self.state, self._kept, grow=self.state), self._page, margin=10, spacing=6))
+        checker.changed.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if not self.isVisible():
+            return
+        checker, findings = self._checker, self._checker.open_findings
+        if not checker.is_current:
+            self.state.setText("Checking the table…")
+        elif findings:
+            self.state.setText("Worth a look before you run. Every fix can be undone (Ctrl+Z).")
+        else:
+            self.state.setText(
+                "The check found nothing " + ("else " if checker.findings else "") + "that needs a look."
+            )
+        kept = len(checker.findings) - len(findings)
+        self._kept.setText(f"Show {counted(kept, 'kept finding')}")
+        self._kept.setVisible(bool(kept))
+        if findings != [card.finding for card in self.cards]:
+            self._lay_out(findings)
+        for card in self.cards:
+            card.setEnabled(checker.is_current)  # a fix belongs to the table that was checked
+
+    def _lay_out(self, findings: list[Finding]) -> None:
+        for card in self.cards:
+            card.hide()
+            card.deleteLater()
+        self.cards = [Card(f, partial(self._show, f), self._fix, partial(self._checker.keep, f)) for f in findings]
+        for place, card in enumerate(self.cards):
+            self._list.insertWidget(place, card)
+
+    def _show(self, finding: Finding) -> None:
+        table = self._document.table
+        place = table.columns.index(finding.columns[0]) if finding.columns else None
+        self._point_at(table.row_ids[finding.rows], place)
+
+    def _fix(self, fix: Fix) -> None:
+        self._page.setFocus()  # or the focus would run down the list, and scroll it, as the cards are disabled
+        self._document.change_in_background(
+            self._jobs,
+            "Fixing",
+            "apply the fix",
+            lambda study, _: replace(study, table=fix.apply()),
+            self._checker.hurry,
+        )

@@ -1,0 +1,79 @@
+"""Asks which rows of a column to show."""
+
+import math
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QListWidget, QListWidgetItem, QWidget
+
+from engine.analysis.summary import value_counts
+from engine.table.arrangement import ANY_VALUE, Filter
+from engine.table.cells import Cell, as_number, parse, spell
+from engine.table.coding import spell_cut
+from engine.table.table import Column, Kind
+from gui.widgets import column, decimal_mark, entry, label, link, row
+
+MOST_VALUES_LISTED = 1000
+Ticked, Unticked = Qt.CheckState.Checked, Qt.CheckState.Unchecked
+
+
+class FilterDialog(QDialog):
+    def __init__(self, parent: QWidget, shown: Column, before: Filter) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Filter")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.chosen = before
+        self.contains = entry("Contains", before.contains)
+        self.low, self.high = (
+            entry(name, spell_cut(shown, end) if math.isfinite(end) else "", "any")
+            for end, name in ((before.low, "From"), (before.high, "To"))
+        )
+        self.values, self._fault = QListWidget(), label(look="fault", wrap=True)
+        self._listed: list[Cell | None] = []
+        self._list_values(shown, before)
+        buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
+        buttons.accepted.connect(self.accept)
+        buttons.rejected.connect(self.reject)
+        ticks = (link("Tick all", lambda: self._tick(Ticked)), link("Tick none", lambda: self._tick(Unticked)))
+        self.setLayout(
+            column(
+                label(f"Show the rows where “{shown.name}” is", "heading", wrap=True),
+                self.values,
+                row(*ticks, None, spacing=0),
+                row(label("and from"), self.low, label("to"), self.high)
+                if shown.kind is Kind.NUMBERS
+                else row(label("and contains"), self.contains),
+                self._fault,
+                buttons,
+                margin=12,
+            )
+        )
+        self._fault.hide()
+
+    def _list_values(self, shown: Column, before: Filter) -> None:
+        values, counts = shown.cells.coded[1], value_counts(shown)
+        lines: list[tuple[Cell | None, str, int]] = [(ANY_VALUE, "(any value)", sum(counts))]
+        if len(values) <= MOST_VALUES_LISTED:
+            lines = [(value, spell(value), count) for value, count in zip(values, counts, strict=True)]
+        if missing := len(shown.cells.array) - sum(counts):
+            lines.append((None, "(missing)", missing))
+        for value, text, count in lines:
+            item = QListWidgetItem(f"{text}   ({count:,})", self.values)
+            item.setCheckState(Unticked if value in before.left_out else Ticked)
+            self._listed.append(value)
+
+    def _tick(self, state: Qt.CheckState) -> None:
+        for place in range(self.values.count()):
+            self.values.item(place).setCheckState(state)
+
+    def accept(self) -> None:
+        low, high = (
+            as_number(parse(field.text(), decimal_mark())) if field.text().strip() else open_end
+            for field, open_end in ((self.low, -math.inf), (self.high, math.inf))
+        )
+        if not low <= high:
+            self._fault.setText("Give numbers or dates, the lower one first.")
+            self._fault.show()
+            return
+        left_out = (value for at, value in enumerate(self._listed) if self.values.item(at).checkState() == Unticked)
+        self.chosen = Filter(frozenset(left_out), self.contains.text(), low, high)
+        super().accept()

@@ -1,0 +1,116 @@
+"""The find and replace bar."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout
+
+from engine.contracts.job import Job
+from engine.contracts.wording import counted
+from engine.table.matching import Query, find_next, replace_all
+from engine.table.study import Study
+from gui.document import Document
+from gui.editor.cases_sheet import CasesSheet
+from gui.editor.view import SheetView
+from gui.jobs import Jobs, Task
+from gui.widgets import decimal_mark, entry, label, link, row
+
+
+class FindBar(QFrame):
+    def __init__(self, document: Document, jobs: Jobs, sheet: CasesSheet, view: SheetView) -> None:
+        super().__init__()
+        self._document, self._jobs, self._sheet, self._view = document, jobs, sheet, view
+        self._task: Task | None = None
+        self.wanted = entry("Find", hint="Find")
+        self.new = entry("Replace with", hint="Replace with")
+        self.match_case, self.whole_cell = QCheckBox("Match case"), QCheckBox("Whole cell")
+        self.outcome = label(look="muted")
+        self.wanted.returnPressed.connect(self._find)
+        self.new.returnPressed.connect(self._replace_one)
+        self.wanted.textEdited.connect(self.outcome.clear)
+        everywhere = link("Replace all", self._replace_all, "In the selected cells, or else in all the rows on show")
+        grid = QGridLayout(self)
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(4)
+        grid.addWidget(self.wanted, 0, 0)
+        grid.addLayout(
+            row(
+                link("Find next", self._find),
+                self.match_case,
+                self.whole_cell,
+                None,
+                link("Close", self._close),
+                spacing=4,
+            ),
+            0,
+            1,
+        )
+        grid.addWidget(self.new, 1, 0)
+        grid.addLayout(row(link("Replace", self._replace_one), everywhere, self.outcome, None, spacing=4), 1, 1)
+        grid.setColumnStretch(0, 1)
+        self.setTabOrder(self.wanted, self.new)
+        self.hide()
+
+    def open(self) -> None:
+        self.show()
+        self.wanted.setFocus()
+        self.wanted.selectAll()
+
+    def _close(self) -> None:
+        self.hide()
+        self._view.setFocus()
+
+    def event(self, event: QEvent) -> bool:
+        """Esc closes the bar, even while it is also the shortcut for Stop."""
+        if isinstance(event, QKeyEvent) and event.key() == Qt.Key.Key_Escape:
+            event.accept()
+            if event.type() == QEvent.Type.KeyPress:
+                self._close()
+            return True
+        return super().event(event)
+
+    @property
+    def _query(self) -> Query:
+        return Query(self.wanted.text(), self.match_case.isChecked(), self.whole_cell.isChecked())
+
+    def _find(self) -> None:
+        table, rows, query, here = self._sheet.table, self._sheet.rows, self._query, self._view.currentIndex()
+        after = (here.row(), here.column()) if here.isValid() else (0, -1)
+
+        def done(found: tuple[int, int] | None) -> None:
+            self.outcome.setText("" if found else "No match")
+            if found and rows is self._sheet.rows:
+                self._view.go_to(*found)
+
+        self._jobs.drop(self._task)
+        self._task = self._jobs.start("Finding", lambda job: find_next(table, rows, query, after, job), done)
+
+    def _replace_one(self) -> None:
+        if (here := self._view.currentIndex()).isValid():
+            rows, columns = self._sheet.rows[here.row() :][:1], [self._sheet.table.columns[here.column()]]
+            table, _ = replace_all(
+                self._sheet.table, rows, columns, self._query, self.new.text(), decimal_mark(), Job()
+            )
+            self._document.change("replace", table=table)
+        self._find()
+
+    def _replace_all(self) -> None:
+        rows, columns, query, new = self._sheet.rows, self._sheet.table.columns, self._query, self.new.text()
+        lines, places = self._view.selection()
+        within = len(lines) * len(places) > 1
+        if within:
+            rows, columns = rows[lines.start : lines.stop], columns[places.start : places.stop]
+        count, mark = 0, decimal_mark()
+
+        def work(study: Study, job: Job) -> Study:
+            nonlocal count
+            table, count = replace_all(study.table, rows, columns, query, new, mark, job)
+            return replace(study, table=table)
+
+        def tell() -> None:
+            self.outcome.setText(
+                f"{counted(count, 'cell')} replaced" if count else "No match in the selection" if within else "No match"
+            )
+
+        self._document.change_in_background(self._jobs, "Replacing", "replace all", work, tell)

@@ -1,0 +1,58 @@
+"""Says when rows are sorted, hidden or highlighted, and offers the way back."""
+
+import numpy as np
+from PySide6.QtWidgets import QFrame
+
+from engine.table.arrangement import Arrangement
+from gui.editor.cases_sheet import CasesSheet
+from gui.editor.view import SheetView
+from gui.widgets import label, link, row
+
+
+class RowBar(QFrame):
+    def __init__(self, sheet: CasesSheet, view: SheetView) -> None:
+        super().__init__()
+        self._sheet, self._view = sheet, view
+        self.setProperty("tone", "note")
+        self.text = label()
+        self.text.setMinimumWidth(60)
+        self._next = link("Next", self._go_to_next, "Goes to the next highlighted row")
+        self._only = link("Only these", lambda: sheet.arrange(Arrangement.only(sheet.table, sheet.named)))
+        self._clear = link("Clear", lambda: sheet.highlight(sheet.named[:0]), "Takes the highlight off")
+        self._all = link("Show all", self._show_all, "Lifts every filter")
+        self._unsort = link("Unsort", self._undo_sort, "Goes back to the table's own order")
+        layout = row(self.text, self._next, self._only, self._clear, self._all, self._unsort, spacing=0, grow=self.text)
+        layout.setContentsMargins(8, 1, 2, 1)
+        self.setLayout(layout)
+        sheet.rearranged.connect(self._refresh)
+        self.hide()
+
+    def _refresh(self) -> None:
+        sheet, arrangement = self._sheet, self._sheet.arrangement
+        lit, is_sorted = int(np.count_nonzero(sheet.lit)), arrangement.sorted_by is not None
+        is_filtered = sheet.height < len(sheet.table) or bool(arrangement.filters) or arrangement.picked is not None
+        parts = {
+            f"{sheet.height:,} of {len(sheet.table):,} shown": is_filtered,
+            f"{lit:,} highlighted": bool(lit),
+            "sorted": is_sorted,
+        }
+        self.text.setText("Rows: " + ", ".join(words for words, holds in parts.items() if holds))
+        for widget, visible in (
+            (self._next, 1 < lit < sheet.height),
+            (self._only, 0 < lit < sheet.height),
+            (self._clear, bool(lit)),
+            (self._all, is_filtered),
+            (self._unsort, is_sorted),
+            (self, any(parts.values())),
+        ):
+            widget.setVisible(visible)
+
+    def _go_to_next(self) -> None:
+        lines, here = np.flatnonzero(self._sheet.lit), self._view.currentIndex()
+        self._view.go_to(int(lines[np.searchsorted(lines, here.row(), "right") % len(lines)]), max(0, here.column()))
+
+    def _show_all(self) -> None:
+        self._sheet.arrange(self._sheet.arrangement.unfiltered())
+
+    def _undo_sort(self) -> None:
+        self._sheet.arrange(self._sheet.arrangement.unsorted())
