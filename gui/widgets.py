@@ -153,7 +153,10 @@ class MessageBar(QFrame):
         if offer:
             self.offer.setText(plain_caption(offer[0]))
             self._action = offer[1]
-        self.show()
+        if self.parent():
+            self.show()
+        else:  # it appears with the page it is put on; shown now, it would flash up as a window and take the focus
+            self.setAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide, False)
 
     def _accept(self) -> None:
         if self._closable:

@@ -67,6 +67,7 @@ class CasesPanel(Panel):
             grow=self._size,
         )
         self.setLayout(column(tools, self.find_bar, self.row_bar, view, self.summary, margin=10, spacing=6, grow=view))
+        view.setFocus()  # where typing goes when the tab is opened
 
     def refresh(self) -> None:
         before, first = [c.id for c in self.sheet.table.columns], not self.sheet.titles
@@ -74,6 +75,8 @@ class CasesPanel(Panel):
         table = self.sheet.table
         if first or before != [c.id for c in table.columns]:
             self.view.fit_columns()
+        # Once rows are sorted, the longest row number can be anywhere.
+        self.view.verticalHeader().setMinimumWidth(self.fontMetrics().horizontalAdvance(f"{len(table)}00") + 4)
         self._size.setText(f"{counted(len(table), 'row')}, {counted(len(table.columns), 'column')}")
         self._summarise()
 

@@ -88,6 +88,7 @@ class CheckPanel(QWidget):
         self.cards = [Card(f, partial(self._show, f), self._fix, partial(self._checker.keep, f)) for f in findings]
         for place, card in enumerate(self.cards):
             self._list.insertWidget(place, card)
+            card.show()
 
     def _show(self, finding: Finding) -> None:
         table = self._document.table

@@ -127,6 +127,7 @@ class ColumnsPanel(Panel):
         self._set = link("Set selected…", self._offer_settings, "Gives all the selected columns one role or kind")
         words = label(explanation, "small", wrap=True)
         self.setLayout(column(row(words, self._set, grow=words), self.view, self.summary, margin=10, grow=self.view))
+        self.view.setFocus()  # where typing goes when the tab is opened
 
     def refresh(self) -> None:
         first = not self.sheet.titles

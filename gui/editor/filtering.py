@@ -54,6 +54,7 @@ class FilterDialog(QDialog):
         lines: list[tuple[Cell | None, str, int]] = [(ANY_VALUE, "(any value)", sum(counts))]
         if len(values) <= MOST_VALUES_LISTED:
             lines = [(value, spell(value), count) for value, count in zip(values, counts, strict=True)]
+            lines.sort(key=lambda line: line[1].casefold() if isinstance(line[0], str) else "")
         if missing := len(shown.cells.array) - sum(counts):
             lines.append((None, "(missing)", missing))
         for value, text, count in lines:

@@ -1,5 +1,5 @@
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QSettings, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication
 
 from engine.contracts.errors import InputError
@@ -36,6 +36,30 @@ class User:
     def press(self, text):
         self.click(next(b for b in self.window.findChildren(QAbstractButton) if b.text() == text and b.isVisible()))
 
+    def pick(self, text):
+        """From the menu that is open."""
+        menu = QApplication.activePopupWidget()
+        action = next(action for action in menu.actions() if action.text() == text)
+        self.qtbot.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
+        self.window.activateWindow()
+
+    def column_menu(self, place, text):
+        view = self.space.cases.view
+        header = view.horizontalHeader()
+        view.horizontalScrollBar().setValue(header.sectionPosition(place))
+        button = QPoint(header.sectionViewportPosition(place) + header.sectionSize(place) - 12, 10)
+        self.qtbot.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=button)
+        self.pick(text)
+
+    def select(self, view, top, left, bottom, right):
+        self.go_to(view, top, left)
+        corners = QItemSelection(view.model().index(top, left), view.model().index(bottom, right))
+        view.selectionModel().select(corners, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
+    def findings(self):
+        self.wait(lambda: self.space.checker.is_current and not self.window.jobs.tasks)
+        return [finding.topic for finding in self.space.checker.open_findings]
+
     def open_example(self, name):
         self.click(self.window.welcome.examples[name])
         self.wait()
@@ -51,7 +75,7 @@ class User:
 
     def tab(self, title):
         for bar in (self.space.tabs.tabBar(), self.space.results.tabs):
-            for place in (place for place in range(bar.count()) if bar.tabText(place) == title):
+            for place in (place for place in range(bar.count()) if bar.tabText(place).split(" (")[0] == title):
                 self.qtbot.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(place).center())
                 return
         raise LookupError(title)
@@ -95,9 +119,19 @@ def themed(qapp):
     apply_theme(qapp)
 
 
+def new_window(home):
+    """Its layout and its copies of unsaved work go into `home`, and not into the real user's folders."""
+    return MainWindow(QSettings(str(home / "settings.ini"), QSettings.Format.IniFormat), home / "recovery")
+
+
 @pytest.fixture
-def user(themed, qtbot, monkeypatch, tmp_path):
-    window = MainWindow()
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("home")
+
+
+@pytest.fixture
+def user(themed, qtbot, monkeypatch, tmp_path, home):
+    window = new_window(home)
     window.resize(1366, 740)
     window.show()
     window.activateWindow()

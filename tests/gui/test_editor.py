@@ -25,8 +25,8 @@ def test_every_edit_can_be_undone_and_redone(user):
         lambda: user.press("Add row"),
         lambda: user.press("Add column"),
         lambda: user.paste(view, 10, 5, "a\tb\tc\r\nd\te\tf\r\n"),
-        lambda: (user.go_to(view, 2, 2), user.press("Remove rows")),
-        lambda: (user.go_to(view, 2, 2), user.press("Remove columns")),
+        lambda: (user.go_to(view, 2, 2), user.press("Remove…"), user.pick("Remove rows")),
+        lambda: (user.go_to(view, 2, 2), user.press("Remove…"), user.pick("Remove columns")),
         lambda: (user.go_to(view, 1, 1), user.qtbot.keyClick(view, Qt.Key.Key_Delete)),
     ):
         edit()

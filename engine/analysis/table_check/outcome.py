@@ -65,7 +65,8 @@ def giveaways(table: Table, outcome: Outcome, job: Job) -> Iterator[Finding]:
                 yield column
 
     advice = "If it is known only once the outcome is, it is no real test, and it will crowd out those that are."
-    if by_value := list(telling(_left_by_values)):
+    by_blank = list(telling(_left_by_blanks))
+    if by_value := [column for column in telling(_left_by_values) if column not in by_blank]:
         yield Finding(
             "giveaway",
             f"{names(by_value)} {by_number(by_value, 'gives', 'each give')} the outcome away",
@@ -74,7 +75,7 @@ def giveaways(table: Table, outcome: Outcome, job: Job) -> Iterator[Finding]:
             columns=by_value,
             serious=True,
         )
-    if by_blank := [column for column in telling(_left_by_blanks) if column not in by_value]:
+    if by_blank:
         yield Finding(
             "blank giveaway",
             f"{names(by_blank)} {by_number(by_blank, 'gives', 'each give')} the outcome away by being blank",
@@ -107,8 +108,8 @@ def _left_by_blanks(column: Column, outcome: Outcome) -> float:
     """The rows that break the rule “blank for just these classes”, as a share of the rarer of blank and filled."""
     blank = np.bincount(outcome.codes[column.cells.coded[0][outcome.rows] < 0], minlength=len(outcome.classes))
     filled = outcome.sizes - blank
-    rarer = min(int(blank.sum()), int(filled.sum()))
-    return float(np.minimum(blank, filled).sum() / rarer) if rarer >= FEWEST_TO_TELL else math.nan
+    rarer: int = min(int(blank.sum()), int(filled.sum()))
+    return int(np.minimum(blank, filled).sum()) / rarer if rarer >= FEWEST_TO_TELL else math.nan
 
 
 def reversed_criteria(table: Table, decision: Column, job: Job) -> Iterator[Finding]:

@@ -27,7 +27,8 @@ def outliers(table: Table, used: Rows, job: Job) -> Iterator[Finding]:
     count = max(FEWEST_COMPARED, MOST_COMPARISONS // (len(used) * len(table.conditions)))
     others = np.sort(np.random.default_rng(0).permutation(used)[:count])
     distances = mean_distances(table.conditions, used, others, job)
-    rows = used[distances > distances.mean() + 3 * distances.std(ddof=1) + 1e-6]
+    beyond_chance = 5 * _sampling_noise(table, others, job) if len(others) < len(used) else 1e-6
+    rows = used[distances > distances.mean() + max(3 * distances.std(ddof=1), beyond_chance)]
     if len(rows):
         sample = f"a sample of {len(others):,} other rows" if len(others) < len(used) else "the other rows"
         yield Finding(
@@ -39,6 +40,12 @@ def outliers(table: Table, used: Rows, job: Job) -> Iterator[Finding]:
             removing(by_number(rows, "Remove the row", "Remove the rows"), table, rows),
             rows,
         )
+
+
+def _sampling_noise(table: Table, others: Rows, job: Job) -> float:
+    """How far chance moves a row's mean distance, judged by how much two halves of the sample disagree."""
+    one, other = (mean_distances(table.conditions, others[:200], others[half::2], job) for half in (0, 1))
+    return float(np.std(one - other) / 2)
 
 
 def mean_distances(columns: list[Column], rows: Rows, others: Rows, job: Job) -> Floats:

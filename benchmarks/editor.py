@@ -1,0 +1,94 @@
+"""Measures the editor on made-up tables: `python benchmarks/editor.py ROWS COLUMNS`.
+
+The first column is a text ID, every fifth holds words, and the rest hold numbers. Times include the repaint.
+"""
+
+import itertools
+import statistics
+import sys
+import time
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+from engine.table.roles import new_table
+from engine.table.study import Study
+from gui.app import show_window, shut_down
+from gui.opening import Opened
+
+REPEATS = 7
+ID, NUMBERS, WORDS = 0, 1, 4
+
+
+def made_up(rows: int, columns: int) -> Study:
+    draw, words = np.random.default_rng(0), np.array(["low", "medium", "high"], object)
+    arrays = [
+        words[draw.integers(0, 3, rows)] if c % 5 == WORDS else draw.normal(size=rows).round(3) for c in range(columns)
+    ]
+    arrays[ID] = np.array([f"case {row}" for row in range(rows)], object)
+    return Study("made up", new_table([f"c{c}" for c in range(columns)], arrays))
+
+
+def until(done: Callable[[], object]) -> tuple[float, float]:
+    """How long it took, and the longest that the event loop stood still meanwhile."""
+    loop, timer, ticks = QEventLoop(), QTimer(interval=2), [time.perf_counter()]
+    timer.timeout.connect(lambda: (ticks.append(time.perf_counter()), done() and loop.quit()))
+    timer.start()
+    loop.exec()
+    return ticks[-1] - ticks[0], float(np.diff(ticks).max())
+
+
+def measure(what: str, action: Callable[[], object], repeats: int = REPEATS) -> None:
+    times = []
+    for _ in range(repeats):
+        started = time.perf_counter()
+        action()
+        QApplication.processEvents()
+        times.append(1000 * (time.perf_counter() - started))
+    print(f"| {what} | {statistics.median(times):.0f} | {max(times):.0f} |")
+
+
+def main(rows: int, columns: int) -> None:
+    _, window = show_window()
+    study = made_up(rows, columns)
+    window.opener.start("Opening", lambda _: Opened(study))
+    until(lambda: window.workspace)
+    space = window.workspace
+    assert space
+    view, draw, serial = space.cases.view, np.random.default_rng(1), itertools.count(1)
+
+    def scroll() -> None:
+        for bar in (view.verticalScrollBar(), view.horizontalScrollBar()):
+            bar.setValue(int(draw.integers(bar.maximum() + 1)))
+
+    def select_all() -> None:
+        view.clearSelection()
+        QTest.keyClick(view, Qt.Key.Key_A, Qt.KeyboardModifier.ControlModifier)
+
+    def enter(column: int, text: str) -> None:
+        view.sheet.write(3, column, [[f"{text}{next(serial)}"]])
+
+    print("| Step | Median, ms | Slowest, ms |\n|---|---|---|")
+    measure("Scroll while the table is being checked", scroll)
+    seconds, stall = until(lambda: space.checker.is_current)
+    measure("Scroll", scroll)
+    measure("Select all", select_all)
+    view.go_to(3, 0)
+    measure("Edit a number", lambda: enter(NUMBERS, ""))
+    measure("Edit a word", lambda: enter(WORDS, "w"))
+    measure("Edit an ID", lambda: enter(ID, "id"))
+    measure("Type a word among numbers", lambda: enter(NUMBERS + 1, "w"))
+    measure("Undo an edit", window.undo.trigger)
+    measure("Highlight every third row", lambda: space.document.pointed_at.emit(study.table.row_ids[::3]))
+    measure("Remove a row", next(a for a in view.actions() if a.text() == "Remove rows").trigger, 1)
+    print(f"\nThe first check took {seconds:.1f} s more, and held the window up for at most {1000 * stall:.0f} ms.")
+    seconds, stall = until(lambda: space.checker.is_current)
+    print(f"The check after the edits took {seconds:.1f} s, and held it up for at most {1000 * stall:.0f} ms.")
+    shut_down(window)
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))
