@@ -1,6 +1,7 @@
 """Measures the editor on made-up tables: `python benchmarks/editor.py ROWS COLUMNS`.
 
-The first column is a text ID, every fifth holds words, and the rest hold numbers. Times include the repaint.
+The first column is a text ID, every fifth holds words, and the rest hold numbers, half of them
+nearly all different. Times include the repaint.
 """
 
 import itertools
@@ -26,7 +27,8 @@ ID, NUMBERS, WORDS = 0, 1, 4
 def made_up(rows: int, columns: int) -> Study:
     draw, words = np.random.default_rng(0), np.array(["low", "medium", "high"], object)
     arrays = [
-        words[draw.integers(0, 3, rows)] if c % 5 == WORDS else draw.normal(size=rows).round(3) for c in range(columns)
+        words[draw.integers(0, 3, rows)] if c % 5 == WORDS else draw.normal(size=rows).round(3 + 6 * (c % 2))
+        for c in range(columns)
     ]
     arrays[ID] = np.array([f"case {row}" for row in range(rows)], object)
     return Study("made up", new_table([f"c{c}" for c in range(columns)], arrays))
@@ -73,7 +75,7 @@ def main(rows: int, columns: int) -> None:
 
     print("| Step | Median, ms | Slowest, ms |\n|---|---|---|")
     measure("Scroll while the table is being checked", scroll)
-    seconds, stall = until(lambda: space.checker.is_current)
+    first = until(lambda: space.checker.is_current)
     measure("Scroll", scroll)
     measure("Select all", select_all)
     view.go_to(3, 0)
@@ -84,8 +86,10 @@ def main(rows: int, columns: int) -> None:
     measure("Undo an edit", window.undo.trigger)
     measure("Highlight every third row", lambda: space.document.pointed_at.emit(study.table.row_ids[::3]))
     measure("Remove a row", next(a for a in view.actions() if a.text() == "Remove rows").trigger, 1)
-    print(f"\nThe first check took {seconds:.1f} s more, and held the window up for at most {1000 * stall:.0f} ms.")
+    until(lambda: window.jobs.tasks)
+    measure("Edit a number while the table is being checked", lambda: enter(NUMBERS, ""), 1)
     seconds, stall = until(lambda: space.checker.is_current)
+    print(f"\nThe first check took {first[0]:.1f} s, and held the window up for at most {1000 * first[1]:.0f} ms.")
     print(f"The check after the edits took {seconds:.1f} s, and held it up for at most {1000 * stall:.0f} ms.")
     shut_down(window)
 

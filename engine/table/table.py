@@ -1,6 +1,8 @@
 """The table of cases. An edited table shares its unchanged columns with the one it came from."""
 
 import itertools
+from array import array as packed
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -49,8 +51,12 @@ class Cells:
     array: NDArray[Any]
 
     @cached_property
-    def coded(self) -> tuple[NDArray[np.int32], list[Cell]]:
+    def coded(self) -> tuple[NDArray[np.int32], Sequence[Cell]]:
         """Each row's place among the distinct values, -1 if missing, and those values: numbers rising, then words."""
+        if self.array.dtype == float:
+            codes, rising = pd.factorize(self.array, sort=True)
+            # As a list, many values take four times the memory, and slow down every garbage collection.
+            return codes.astype(np.int32), rising.tolist() if len(rising) < 100 else packed("d", rising.tobytes())
         codes, distinct = pd.factorize(self.array)
         values: list[Cell] = distinct.tolist()
         words = [i for i, value in enumerate(values) if isinstance(value, str)]
@@ -70,11 +76,13 @@ class Cells:
         codes, values = self.coded
         return np.array([*map(as_number, values), MISSING])[codes]
 
-    @cached_property
+    @property
     def kind(self) -> Kind:
         """Numbers, if that is all there is, or if there are many with a few stray words among them."""
-        if self.array.dtype == float:
-            return Kind.NUMBERS
+        return Kind.NUMBERS if self.array.dtype == float else self._judged_kind
+
+    @cached_property
+    def _judged_kind(self) -> Kind:
         codes, values = self.coded
         numbers = sum(not isinstance(value, str) for value in values)
         stray_share = int((codes >= numbers).sum()) / max(1, int((codes >= 0).sum()))
@@ -84,7 +92,7 @@ class Cells:
     @property
     def is_judged(self) -> bool:
         """Whether `kind` can be had without looking at the cells."""
-        return self.array.dtype == float or "kind" in vars(self)
+        return self.array.dtype == float or "_judged_kind" in vars(self)
 
     @cached_property
     def are_dates(self) -> bool:

@@ -31,15 +31,19 @@ class ColumnsSheet(Sheet):
     def __init__(self, document: Document) -> None:
         super().__init__()
         self._document, self._columns = document, document.table.columns
+        self._summaries: dict[Column, str] = {}  # a long column's takes too long to make at every repaint
 
     def refresh(self) -> None:
         self._columns = self._document.table.columns
+        self._summaries = {one: self._summaries[one] for one in self._columns if one in self._summaries}
         self.reshape(len(self._columns), ["Name", "Role", "Kind", "Required", "Cut at", "Values"])
 
     def text(self, row: int, column: int) -> str:
         shown = self._columns[min(row, len(self._columns) - 1)]
         if column == VALUES:
-            return column_summary(shown)
+            if shown not in self._summaries:
+                self._summaries[shown] = column_summary(shown)
+            return self._summaries[shown]
         cuts = "; ".join(spell_cut(shown, cut) for cut in shown.cuts)
         return (shown.name, ROLE_NAMES[shown.role], KIND_NAMES[shown.kind], ANSWERS[shown.required], cuts)[column]
 

@@ -21,7 +21,7 @@ def check_table(table: Table, job: Job, uses_order: bool = False) -> list[Findin
 def _findings(table: Table, job: Job, uses_order: bool) -> Iterator[Finding]:
     for column in table.columns:
         job.check()
-        column.cells.kind  # noqa: B018  # judged here, where waiting does no harm, and remembered
+        _ = column.cells.coded, column.cells.kind  # worked out here, where waiting does no harm, and remembered
     decision = table.decision
     in_use = [*table.conditions, *([decision] if decision else [])]
     used = np.flatnonzero(decision.cells.coded[0] >= 0) if decision else np.arange(len(table))

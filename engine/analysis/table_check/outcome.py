@@ -108,8 +108,9 @@ def _left_by_blanks(column: Column, outcome: Outcome) -> float:
     """The rows that break the rule “blank for just these classes”, as a share of the rarer of blank and filled."""
     blank = np.bincount(outcome.codes[column.cells.coded[0][outcome.rows] < 0], minlength=len(outcome.classes))
     filled = outcome.sizes - blank
-    rarer: int = min(int(blank.sum()), int(filled.sum()))
-    return int(np.minimum(blank, filled).sum()) / rarer if rarer >= FEWEST_TO_TELL else math.nan
+    blanks, exceptions = int(blank.sum()), int(np.minimum(blank, filled).sum())
+    rarer = min(blanks, len(outcome.rows) - blanks)
+    return exceptions / rarer if rarer >= FEWEST_TO_TELL else math.nan
 
 
 def reversed_criteria(table: Table, decision: Column, job: Job) -> Iterator[Finding]:
