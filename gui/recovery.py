@@ -154,7 +154,7 @@ class RecoveryBar(MessageBar):
         self._offer()
 
     def hand_over(self, copy: Copy) -> None:
-        self._copies.remove(copy)
+        self._copies = [other for other in self._copies if other is not copy]
         self._offer()
 
     def _offer(self) -> None:
@@ -180,4 +180,7 @@ def _recovered(copy: Copy, job: Job) -> Opened:
     from engine.files.project import read_project_with_runs
 
     study, runs = read_project_with_runs(copy.project, job)
-    return Recovered(study, copy.origin()[1], runs=runs, copy=copy)
+    source = copy.origin()[1]
+    if source and source.exists() and source.stat().st_mtime > copy.project.stat().st_mtime:
+        source = None  # it holds later work, which Save must not replace unasked
+    return Recovered(study, source, runs=runs, copy=copy)

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -9,6 +10,7 @@ from openpyxl import load_workbook
 from engine.contracts.job import Job
 from engine.files.project import read_project, write_project
 from gui.app import shut_down
+from gui.recovery import Copy
 from gui.widgets import MessageBar
 from tests.gui.conftest import new_window
 from tests.helpers import example, texts
@@ -101,6 +103,21 @@ def test_being_killed_loses_no_saved_work_and_the_rest_is_offered_back(user, hom
     user.wait()
     assert [row[1] for row in texts(read_project(path, Job()).table)[1:3]] == ["saved", "unsaved"]
     assert not copies(home)
+
+
+def test_restored_work_does_not_replace_a_project_that_was_saved_later(user, home):
+    copy, path = Copy(home / "recovery" / "old"), user.folder / "pumps.reducta"
+    copy.note_origin("pumps", path)
+    write_project(example("pumps"), copy.project, Job())
+    os.utime(copy.project, (1e9, 1e9))
+    write_project(example("wine"), path, Job())
+    user.window.recovery.look_in(home / "recovery")
+    user.press("Restore it")
+    user.wait()
+    other = user.will_pick("restored.reducta")
+    user.control(user.window, "s")
+    user.wait()
+    assert [len(read_project(file, Job()).table) for file in (path, other)] == [178, 10]
 
 
 def test_the_layout_is_remembered(user, home):

@@ -99,7 +99,7 @@ def _left_by_values(column: Column, outcome: Outcome) -> float:
     right = counts[commonest]
     if column.kind is Kind.NUMBERS and len(values) > FEW_VALUES:
         # Each class should be one stretch of the number line, and a row out of place adds two changes.
-        changes = np.count_nonzero(np.diff(pairs[commonest] % classes))
+        changes = int(np.count_nonzero(np.diff(pairs[commonest] % classes)))
         return float(len(outcome.rows) - right.sum() + max(0, changes - classes + 1) / 2) / guessing
     return float(len(outcome.rows) - right[right > 1].sum()) / guessing  # a value seen once proves nothing
 

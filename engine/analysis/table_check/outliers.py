@@ -15,7 +15,7 @@ from engine.contracts.wording import counted
 from engine.table.coding import Rows
 from engine.table.table import Column, Kind, Table
 
-MOST_COMPARISONS = 500_000_000  # of one cell with another; past this, rows are measured against a fixed sample
+MOST_COMPARISONS = 500_000_000  # of one cell with another; well past this, rows are measured against a fixed sample
 FEWEST_COMPARED = 50
 CELLS_AT_ONCE = 1_000_000
 Floats = NDArray[np.float64]
@@ -25,7 +25,7 @@ def outliers(table: Table, used: Rows, job: Job) -> Iterator[Finding]:
     if len(used) < 3:
         return
     count = max(FEWEST_COMPARED, MOST_COMPARISONS // (len(used) * len(table.conditions)))
-    others = np.sort(np.random.default_rng(0).permutation(used)[:count])
+    others = used if len(used) <= 2 * count else np.sort(np.random.default_rng(0).permutation(used)[:count])
     distances = mean_distances(table.conditions, used, others, job)
     beyond_chance = 5 * _sampling_noise(table, others, job) if len(others) < len(used) else 1e-6
     rows = used[distances > distances.mean() + max(3 * distances.std(ddof=1), beyond_chance)]
