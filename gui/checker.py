@@ -4,18 +4,19 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from engine.analysis.table_check.check import check_table
 from engine.analysis.table_check.finding import Finding
+from engine.methods.catalogue import find_method
+from engine.methods.method import Input
 from engine.table.study import Study
 from engine.table.table import Table
 from gui.document import Document
 from gui.jobs import Jobs, Task
 
 PAUSE = 400  # milliseconds without an edit
-ORDERED_METHODS = ("dominance", "fewest-exceptions", "pie-")
 
 
 def _subject(study: Study) -> tuple[Table, bool]:
     """All that the findings depend on."""
-    return study.table, study.method.startswith(ORDERED_METHODS)
+    return study.table, Input.ORDERS in find_method(study.method).inputs
 
 
 class Checker(QObject):

@@ -11,6 +11,7 @@ from engine.contracts.job import Job
 from engine.files.project import PastRun, read_project, read_project_with_runs, write_project
 from engine.files.workbook import write_workbook
 from engine.methods.catalogue import METHODS
+from engine.methods.method import Input
 from engine.reports.report import report_of
 from engine.table import edits
 from engine.table.table import Role
@@ -48,7 +49,7 @@ def tamper(path, change):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_every_report_comes_back_as_it_was(tmp_path, method):
-    study = example("wine" if "cost" not in method else "pumps")
+    study = example("suppliers" if Input.ORDERS in METHODS[method].inputs else "pumps")
     past = PastRun(1, "Run 1", report_of(run(study, method, time_limit=1)), False)
     write_project(study, tmp_path / "a.reducta", Job(), [past])
     assert plain(read_project_with_runs(tmp_path / "a.reducta", Job())[1]) == plain([past])

@@ -12,9 +12,9 @@ from engine.analysis.summary import value_counts
 from engine.analysis.table_check.finding import Finding, Fix, by_number, editing, ignoring, names
 from engine.contracts.job import Job
 from engine.table import edits
-from engine.table.arrangement import ranks
 from engine.table.coding import Coding, Outcome, spell_cut
 from engine.table.discretise import find_cuts
+from engine.table.orders import ranks_of, unordered_values
 from engine.table.table import FEW_VALUES, Column, Kind, Table
 
 FEWEST_ROWS = 20  # in fewer, one column often tells the outcome honestly, or by chance
@@ -137,11 +137,12 @@ def reversed_criteria(table: Table, decision: Column, job: Job) -> Iterator[Find
 
 
 def _has_order(column: Column) -> bool:
-    return bool(column.order) or column.kind is Kind.NUMBERS
+    return not unordered_values(column)
 
 
 def _merit(column: Column) -> "pd.Series[float]":
-    return pd.Series(ranks(column) * (-1 if column.lower_is_better else 1))
+    ranks = ranks_of(column, np.arange(len(column.cells.array)))
+    return pd.Series(np.where(ranks < 0, np.nan, ranks))
 
 
 def _turned(table: Table, column: Column) -> Table:
