@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QPushButton,
     QToolButton,
     QVBoxLayout,
@@ -55,6 +56,12 @@ def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
 
 def selectable(made: QLabel) -> QLabel:
     made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+    return made
+
+
+def entry(name: str, text: str = "", hint: str = "") -> QLineEdit:
+    made = QLineEdit(text, placeholderText=hint)
+    made.setAccessibleName(name)
     return made
 
 
@@ -131,10 +138,13 @@ class MessageBar(QFrame):
         self.offer = button("", self._accept)
         self._action: Callable[[], object] = self.hide
         self._closable = closable
-        layout = row(self.text, self.offer, *([link("Dismiss", self.hide)] if closable else []), grow=self.text)
-        layout.setContentsMargins(10, 5, 6, 5)
-        self.setLayout(layout)
+        self._row = row(self.text, self.offer, *([link("Dismiss", self.hide)] if closable else []), grow=self.text)
+        self._row.setContentsMargins(10, 5, 6, 5)
+        self.setLayout(self._row)
         self.hide()
+
+    def add(self, widget: QWidget) -> None:
+        self._row.addWidget(widget)
 
     def say(self, text: str, tone: str = "note", offer: Offer | None = None) -> None:
         self.text.setText(text)
@@ -143,7 +153,10 @@ class MessageBar(QFrame):
         if offer:
             self.offer.setText(plain_caption(offer[0]))
             self._action = offer[1]
-        self.show()
+        if self.parent():
+            self.show()
+        else:  # it appears with the page it is put on; shown now, it would flash up as a window and take the focus
+            self.setAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide, False)
 
     def _accept(self) -> None:
         if self._closable:
