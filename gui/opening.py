@@ -81,8 +81,7 @@ class Opener(QObject):
 
 
 def from_file(path: Path, sheet: str | None, job: Job) -> Opened:
-    from engine.files.opening import open_study
-    from engine.files.sheets import sheet_names
+    from engine.files.opening import open_study, sheet_names
 
     study = open_study(path, job, sheet)
     job.check()

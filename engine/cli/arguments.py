@@ -1,9 +1,11 @@
 """What the command line accepts."""
 
 import argparse
+from collections.abc import Callable
 from pathlib import Path
 
 from engine import __version__
+from engine.files.choices import DAY_FIRST, DECIMAL_MARKS, MONTH_FIRST, SEPARATORS
 
 
 def parser() -> argparse.ArgumentParser:
@@ -30,13 +32,34 @@ def parser() -> argparse.ArgumentParser:
     return top
 
 
+def _add_reading(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument_group("reading the table", "Each is found from the file unless given.").add_argument
+    add("--sheet", metavar="NAME", help="default: the first that holds a table")
+    add("--header-row", type=int, metavar="N", help="the row with the column names, from 1; 0 if there is none")
+    add("--separator", type=_mark_among(SEPARATORS), metavar="|".join(SEPARATORS.values()))
+    add("--decimal", type=_mark_among(DECIMAL_MARKS), metavar="|".join(DECIMAL_MARKS.values()))
+    add("--encoding", metavar="NAME", help="such as utf-8, gbk or cp1250")
+    add("--dates", choices=(DAY_FIRST, MONTH_FIRST), help="how to read 01/02/2024")
+    add("--missing", action="append", default=[], metavar="MARK", help="also means missing; repeatable")
+    add("--keep-all-rows", action="store_true", help="even those that look like units, totals or notes")
+
+
+def _mark_among(names: dict[str, str]) -> Callable[[str], str]:
+    def mark(given: str) -> str:
+        if found := next((mark for mark, name in names.items() if given in (mark, name)), None):
+            return found
+        raise argparse.ArgumentTypeError(f"choose from {', '.join(names.values())}")
+
+    return mark
+
+
 def _add_inputs(command: argparse.ArgumentParser) -> None:
     def repeatable(flag: str, metavar: str, meaning: str) -> None:
         command.add_argument(flag, action="append", default=[], metavar=metavar, help=f"{meaning}; repeatable")
 
     command.add_argument("table", type=Path, metavar="TABLE")
-    command.add_argument("--sheet", metavar="NAME", help="default: the first that holds a table")
-    command.add_argument("--decision", metavar="NAME", help="the outcome; default: the last column that is not a label")
+    _add_reading(command)
+    command.add_argument("--decision", metavar="NAME", help="the outcome; default: as declared, or the last column")
     repeatable("--ignore", "NAME", "leave a column out")
     repeatable("--require", "NAME", "keep an attribute in every answer")
     repeatable("--attribute", "NAME", "use a column that was taken for a label")

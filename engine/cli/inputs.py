@@ -1,14 +1,17 @@
 """Builds a study from the command line's arguments."""
 
+import sys
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import replace
+from pathlib import Path
 
 from engine.contracts.errors import InputError
 from engine.contracts.job import Job
 from engine.contracts.options import Option, Value
+from engine.files.choices import Choices
 from engine.files.costs import find_class
-from engine.files.opening import load_loss_matrix, load_prices, open_study
+from engine.files.opening import load_loss_matrix, load_prices, open_unattended
 from engine.table import edits
 from engine.table.cells import is_missing, parse
 from engine.table.coding import outcome_of
@@ -17,8 +20,26 @@ from engine.table.study import Study
 from engine.table.table import Kind, Role, Table
 
 
+def open_table(path: Path, arguments: Namespace, job: Job) -> Study:
+    """Says on standard error what the window would show in its preview."""
+    choices = Choices(
+        arguments.sheet,
+        arguments.header_row,
+        arguments.separator,
+        arguments.decimal,
+        arguments.encoding,
+        arguments.dates,
+        tuple(arguments.missing),
+        arguments.keep_all_rows,
+    )
+    reading = open_unattended(path, choices, job)
+    for doubt in reading.doubts:
+        print(f"reducta: note: {path.name}: {doubt.text}", file=sys.stderr)
+    return reading.study
+
+
 def study_from(arguments: Namespace, job: Job) -> Study:
-    study = open_study(arguments.table, job, arguments.sheet)
+    study = open_table(arguments.table, arguments, job)
     study = replace(study, table=_with_roles(study.table, arguments))
     if arguments.costs:
         study = load_prices(study, arguments.costs, job)

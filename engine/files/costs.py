@@ -7,7 +7,8 @@ import numpy as np
 
 from engine.contracts.errors import InputError
 from engine.contracts.wording import listed
-from engine.files.layout import Layout, name_in
+from engine.files.headers import name_in
+from engine.files.layout import Layout
 from engine.table.cells import MISSING, Cell, is_missing, parse, spell
 from engine.table.coding import outcome_of
 from engine.table.losses import DEFER, Losses, LossModel
@@ -72,13 +73,14 @@ def _check_complete(table: Table, prices: dict[int, Price]) -> None:
         raise InputError(f"The price of “{priced[place].name}”: {reason}")
 
 
-def with_loss_matrix(losses: Losses, table: Table, layout: Layout) -> Losses:
-    """A row for each action, named in the first column, and a column for each true class."""
+def with_loss_matrix(losses: Losses, table: Table, layout: Layout, complete: bool = True) -> Losses:
+    """A row for each action, named in the first column, and a column for each true class. `complete` allows no gaps."""
     classes = outcome_of(table).classes
     states = [find_class(name, classes) for name in layout.header[1:]]
     names = [name_in(cell) for cell in layout.body[:, 0]]
     actions = [
-        DEFER if name.lower() == "defer" and name not in classes else find_class(name, classes) for name in names
+        DEFER if name.lower() in ("defer", "(defer)") and name not in classes else find_class(name, classes)
+        for name in names
     ]
     for found, what in ((states, "column"), (actions, "row")):
         if repeated := [name for name in found if found.count(name) > 1]:
@@ -88,7 +90,7 @@ def with_loss_matrix(losses: Losses, table: Table, layout: Layout) -> Losses:
     matrix: dict[tuple[str, str], Cell] = {}
     for place, state in enumerate(states, 1):
         for name, action, cell in zip(names, actions, layout.column(place).tolist(), strict=True):
-            if reason := "It is empty." if is_missing(cell) else cost_fault(cell):
+            if reason := "It is empty." if complete and is_missing(cell) else cost_fault(cell):
                 raise InputError(f"The loss in row “{name}”, column “{state}”: {reason}")
             matrix[action, state] = cell
     return replace(

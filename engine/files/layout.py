@@ -1,19 +1,26 @@
 """Finds the table on a sheet: its header, and the rows and columns that hold something."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
-from engine.contracts.errors import InputError
-from engine.contracts.job import Job
+from engine.contracts.wording import counted
+from engine.files.choices import NO_HEADER, ChoiceError, Choices, Doubt
+from engine.files.headers import Header, find_header, joined_names, name_in
 from engine.files.sheets import Sheet
-from engine.table.cells import parse, parse_column, spell
-from engine.table.roles import new_table
-from engine.table.table import Table
+from engine.table.cells import parse_column
 
-ROWS_TO_JUDGE = 30
+ROWS_TO_JUDGE = 300
+MOST_FOOTER_ROWS = 10
+_FILLER = " \t\r\n\xa0,;\x1a"  # a cell of nothing else is empty
+_TOTAL = re.compile(
+    r"(?i)(?:(?:grand |sub)?totals?|sum|summe|gesamt|suma|razem|average|mean|итого|всего|合计|总计)\s*[:：]?"  # noqa: RUF001
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,70 +28,138 @@ class Layout:
     header: list[str]
     body: NDArray[Any]
     decimal_mark: str
+    rest: Sequence[pd.DataFrame] = ()  # as in a sheet
+    groups: Sequence[str] = ()
+    header_row: int = 1
+    doubts: Sequence[Doubt] = ()
 
     def column(self, place: int) -> NDArray[Any]:
         return parse_column(self.body[:, place], self.decimal_mark)
 
+    def whole(self) -> "Layout":
+        """With every row in the body."""
+        return Layout(self.header, np.vstack([self.body, *map(_as_cells, self.rest)]), self.decimal_mark)
 
-def name_in(cell: object) -> str:
-    """A cell that names something keeps its spelling, even if it looks like a number."""
-    return " ".join(cell.split()) if isinstance(cell, str) else spell(parse(cell))
 
-
-def find_layout(sheet: Sheet) -> Layout:
-    """The header is the first row that is more than a title."""
-    filled = sheet.cells != ""
+def find_layout(sheet: Sheet, choices: Choices, header_expected: bool = True) -> Layout:
+    filled = _filled(sheet)
+    height = len(sheet.cells)
     rows = np.flatnonzero(filled.any(axis=1))
-    if not len(rows):
-        raise InputError("It holds no table.")
-    widths = filled[rows[:ROWS_TO_JUDGE]].sum(axis=1)
-    first = int(np.argmax(widths > np.median(widths) / 2 if np.median(widths) > 2 else widths >= min(2, widths.max())))
-    rows = rows[first:]
-    columns = np.flatnonzero(filled[rows].any(axis=0))
-    if sheet.is_text:
-        _check_overflow(filled, rows, columns)
-    cells = sheet.cells[np.ix_(rows, columns)]
-    return Layout([name_in(cell) for cell in cells[0]], cells[1:], sheet.decimal_mark)
+    if not len(rows) or rows[0] >= height:
+        raise ChoiceError("It holds no table.")
+    top = rows[rows < height][:ROWS_TO_JUDGE]
+    header = _header(np.where(filled[top], sheet.cells[top], ""), top + sheet.first_row, choices, header_expected)
+    named = None if header.row is None else int(rows[header.row])
+    heads = [int(rows[place]) for place in (header.row, header.groups) if place is not None]
+    first = header.body if named is None or not choices.keep_all_rows else int(np.searchsorted(rows, named)) + 1
+    body = rows[first:]
+    footer = 0 if choices.keep_all_rows else _footer_rows(sheet, filled, body)
+    doubts = [*sheet.doubts, *_doubts(header, rows + sheet.first_row, first, footer, choices)]
+    body = body[: len(body) - footer]
+    if heads and sheet.separator and header.groups is None:
+        _check_overflow(filled, heads[0], body)
+    kept = np.zeros(len(filled), bool)
+    kept[body] = True
+    columns = np.flatnonzero(filled[kept].any(axis=0) | filled[heads[:1]].any(axis=0))
+    names, groups = ([name_in(cell) for cell in row] for row in _heads(sheet, filled, heads, columns))
+    ends = np.cumsum([height, *map(len, sheet.rest)])
+    rest = [
+        _part(piece, kept[start : start + len(piece)], columns) for piece, start in zip(sheet.rest, ends, strict=False)
+    ]
+    return Layout(
+        joined_names(names, groups),
+        sheet.cells[np.ix_(kept[:height], columns)],
+        choices.decimal_mark or ("," if sheet.separator == ";" else "."),
+        rest,
+        groups,
+        NO_HEADER if named is None else named + sheet.first_row,
+        doubts,
+    )
 
 
-def _check_overflow(filled: NDArray[np.bool_], rows: NDArray[np.int64], columns: NDArray[np.int64]) -> None:
+def _heads(sheet: Sheet, filled: NDArray[np.bool_], heads: list[int], columns: NDArray[np.int64]) -> list[Any]:
+    """The row of names and the row of headings, blank where there is none."""
+    found = [np.where(filled[row], sheet.cells[row], "")[columns] for row in heads]
+    return found + [[""] * len(columns)] * (2 - len(heads))
+
+
+def _part(piece: pd.DataFrame, rows: NDArray[np.bool_], columns: NDArray[np.int64]) -> pd.DataFrame:
+    piece = piece.iloc[:, : len(columns)] if np.array_equal(columns, range(len(columns))) else piece.iloc[:, columns]
+    return piece if rows.all() else piece[rows]
+
+
+def _as_cells(piece: pd.DataFrame) -> NDArray[Any]:
+    return np.where(piece.isna(), "", piece.to_numpy(object))
+
+
+def _filled(sheet: Sheet) -> NDArray[np.bool_]:
+    def holds(values: Any) -> NDArray[np.bool_]:
+        return np.array([not isinstance(value, str) or bool(value.strip(_FILLER)) for value in values], bool)
+
+    def of_column(column: "pd.Series[Any]") -> NDArray[np.bool_]:
+        if isinstance(column.dtype, pd.CategoricalDtype) and not (full := holds(column.cat.categories.tolist())).all():
+            return np.append(full, False)[column.cat.codes.to_numpy()]
+        return column.notna().to_numpy()
+
+    top = holds(sheet.cells.ravel().tolist()).reshape(sheet.cells.shape)
+    return np.vstack([top, *(np.array([of_column(piece[name]) for name in piece]).T for piece in sheet.rest)])
+
+
+def _header(cells: NDArray[Any], numbers: NDArray[np.int64], choices: Choices, expected: bool) -> Header:
+    if choices.header_row is None:
+        return find_header(cells[:, (cells != "").any(axis=0)], expected)
+    if choices.header_row == NO_HEADER:
+        return Header(None, 0)
+    if choices.header_row not in numbers:
+        raise ChoiceError(f"Row {choices.header_row} cannot be the header: it is empty, or too far down.")
+    row = int(np.searchsorted(numbers, choices.header_row))
+    return Header(row, row + 1)
+
+
+def _footer_rows(sheet: Sheet, filled: NDArray[np.bool_], body: NDArray[np.int64]) -> int:
+    """How many of the last rows are totals, or notes that stand alone in a wider table."""
+
+    def first_word(row: int) -> str:
+        place, row_in_rest = int(np.argmax(filled[row])), row - len(sheet.cells)
+        for piece in sheet.rest if row_in_rest >= 0 else ():
+            if row_in_rest < len(piece):
+                return name_in(piece.iloc[row_in_rest, place])
+            row_in_rest -= len(piece)
+        return name_in(sheet.cells[row, place])
+
+    last = body[1:][-MOST_FOOTER_ROWS:].tolist()
+    earlier = {first_word(row) for row in body[:ROWS_TO_JUDGE].tolist()[: max(1, len(body) - 3)]}
+    wide = len(body) and filled[body[0]].sum() > 2
+    count = 0
+    for row in reversed(last):
+        word = first_word(row)
+        is_note = (
+            wide and filled[row].sum() == 1 and (" " in word or not word[:1].isalnum() or not filled[row - 1].any())
+        )
+        if word in earlier or not (is_note or _TOTAL.fullmatch(word)):
+            break
+        count += 1
+    return count
+
+
+def _doubts(header: Header, numbers: NDArray[np.int64], first: int, footer: int, choices: Choices) -> list[Doubt]:
+    texts = []
+    if choices.header_row is None and header.row is None:
+        above = f" The table starts in row {numbers[first]}." if first else ""
+        texts.append(f"No row looks like a header, so the columns are numbered.{above}")
+    elif choices.header_row is None and header.row:
+        texts.append(f"The column names were found in row {numbers[header.row]}.")
+    if header.row is not None and first > header.row + 1:
+        texts.append(f"Row {numbers[header.row + 1]} looks like units, not a case, and is left out.")
+    if footer:
+        texts.append(f"Left out as totals or notes: {counted(footer, 'row')}, from row {numbers[-footer]}.")
+    return [Doubt(text) for text in texts]
+
+
+def _check_overflow(filled: NDArray[np.bool_], header: int, body: NDArray[np.int64]) -> None:
     """A few lines that run past the header hold an unquoted separator, which has shifted their values."""
-    named = np.flatnonzero(filled[rows[0]])[-1] + 1
-    over = rows[filled[rows, named:].any(axis=1)]
-    if 0 < len(over) < len(rows) / 2:
-        raise InputError(
+    over = body[filled[body, np.flatnonzero(filled[header])[-1] + 1 :].any(axis=1)]
+    if 0 < len(over) < len(body) / 2:
+        raise ChoiceError(
             f"Line {over[0] + 1} has more values than the header has names. Quote values that hold the separator."
         )
-
-
-def table_of(sheet: Sheet, job: Job) -> Table:
-    layout = find_layout(sheet)
-    if len(layout.header) < 2:
-        raise InputError(
-            "It has only one column. A table needs attributes and an outcome, separated by commas, semicolons or tabs."
-        )
-    arrays = []
-    for place in range(len(layout.header)):
-        job.progress("Reading the columns", place / len(layout.header))
-        arrays.append(layout.column(place))
-    if _header_is_data(layout, arrays):
-        headless = Layout(
-            [""] * len(arrays), np.vstack([np.array(layout.header, object), layout.body]), layout.decimal_mark
-        )
-        return new_table(headless.header, [headless.column(place) for place in range(len(arrays))])
-    return new_table(layout.header, arrays)
-
-
-def _header_is_data(layout: Layout, arrays: list[NDArray[Any]]) -> bool:
-    """True if no numeric column is headed by a word, and most other names recur in their own columns."""
-    recurring = []
-    for name, array in zip(layout.header, arrays, strict=True):
-        cell = parse(name, layout.decimal_mark)
-        if array.dtype == float and isinstance(cell, str) and not np.isnan(array).all():
-            return False
-        is_measurement = isinstance(cell, float) and cell % 1 > 0
-        recurring.append(is_measurement or bool((array == cell).any()))
-    counts_columns = (
-        all(name in ("", str(i), str(i + 1)) for i, name in enumerate(layout.header[:-1])) and len(arrays) > 3
-    )
-    return not counts_columns and sum(recurring) > len(recurring) / 2

@@ -5,30 +5,43 @@ from pathlib import Path
 
 from engine.contracts.errors import InputError
 from engine.contracts.job import Job
+from engine.files.books import open_book
+from engine.files.choices import ChoiceError, Choices
 from engine.files.costs import price_columns, with_loss_matrix, with_prices
-from engine.files.layout import Layout, find_layout, table_of
-from engine.files.project import PROJECT_SUFFIX, read_project
-from engine.files.sheets import naming, read_sheet, sheet_names
+from engine.files.delimited import read_delimited
+from engine.files.headers import past_titles
+from engine.files.layout import Layout, find_layout
+from engine.files.reading import Reading, read_file
+from engine.files.sheets import Sheet
+from engine.files.sources import WORKBOOKS, is_workbook, naming, text_of
 from engine.table.study import Study
 
 
 def open_study(path: Path, job: Job, sheet: str | None = None) -> Study:
     """A project, or the named sheet of a table file; by default its first that holds a table."""
-    with naming(path):
-        if path.suffix.lower() == PROJECT_SUFFIX:
-            return read_project(path, job)
-        names = sheet_names(path)
-        for name in names if sheet is None else [sheet]:
-            job.progress(f"Reading {path.name}")
-            cells = read_sheet(path, name, job)
-            if min(cells.cells.shape) > 1 or sheet is not None or name == names[-1]:  # passes over a cover sheet
-                return Study(path.stem if len(names) == 1 else f"{path.stem}, {name}", table_of(cells, job))
-        raise InputError("It holds no table.")
+    return open_unattended(path, Choices(sheet), job).study
+
+
+def open_unattended(path: Path, choices: Choices, job: Job) -> Reading:
+    """With nobody to ask, an open question is an error."""
+    reading = read_file(path, choices, job)
+    for question in reading.questions:
+        raise ChoiceError(f"{path.name}: {question.text} Give {question.remedy}.")
+    return reading
+
+
+def sheet_names(path: Path) -> list[str]:
+    """The visible worksheets, if it is a workbook."""
+    with naming(path.name):
+        if path.suffix.lower() not in WORKBOOKS or not is_workbook(path):
+            return []
+        with open_book(path) as book:
+            return book.names
 
 
 def load_prices(study: Study, path: Path, job: Job) -> Study:
     """From the first sheet that has the right headers."""
-    with naming(path):
+    with naming(path.name):
         layouts = _layouts(path, job)
         layout = next((layout for layout in layouts if price_columns(layout.header)), layouts[0])
         return replace(study, table=with_prices(study.table, layout))
@@ -36,14 +49,25 @@ def load_prices(study: Study, path: Path, job: Job) -> Study:
 
 def load_loss_matrix(study: Study, path: Path, job: Job) -> Study:
     """From the first sheet whose first column is headed “action”, or else the first of all."""
-    with naming(path):
+    with naming(path.name):
         layouts = _layouts(path, job)
         layout = next((layout for layout in layouts if layout.header[0].lower() == "action"), layouts[0])
         return replace(study, losses=with_loss_matrix(study.losses, study.table, layout))
 
 
 def _layouts(path: Path, job: Job) -> list[Layout]:
-    sheets = (read_sheet(path, name, job) for name in sheet_names(path))
-    if layouts := [find_layout(sheet) for sheet in sheets if sheet.cells.size]:
+    if is_workbook(path):
+        with open_book(path) as book:
+            sheets = [book.read(name, job) for name in book.names]
+    else:
+        with text_of(path, None) as text:
+            sheets = [read_delimited(text, None, job)]
+    if layouts := [_headed(sheet) for sheet in sheets if sheet.cells.size]:
         return layouts
     raise InputError("It holds no table.")
+
+
+def _headed(sheet: Sheet) -> Layout:
+    """Costs always have a header, even if it is all numbers, and no row of theirs is a total."""
+    header_row = sheet.first_row + past_titles(sheet.cells)
+    return find_layout(sheet, Choices(header_row=header_row, keep_all_rows=True)).whole()

@@ -12,28 +12,60 @@ from typing import Any, cast
 from openpyxl import Workbook
 from openpyxl.utils import get_column_letter
 
-from engine.contracts.blocks import Block, Chart, Grid, Note, Report
+from engine.contracts.blocks import Block, Chart, Field, Grid, Note, Report
 from engine.contracts.errors import InputError
 from engine.contracts.job import Job
 from engine.contracts.tree import SearchTree
 from engine.files.excel_charts import ROWS_PER_CM, chart_data, excel_chart
 from engine.files.saving import replacing
 from engine.files.sheet_writer import ASIDE, HEADING, LEAD, TITLE, WARNING, SheetWriter, column_widths
+from engine.files.study_sheets import study_grids
 from engine.reports.outline import outline
+from engine.table.study import Study
+from engine.table.table import Table
 
 MOST_SHEET_ROWS = 1_048_000  # Excel's limit, less room for a header and a footnote
 MOST_SHEET_COLUMNS = 16_384
+MOST_INPUT_CELLS = 3_000_000  # a larger table would hold up every export for minutes
 SUMMARY_WIDTH = 108  # in characters: as wide as a chart
 
 
-def write_workbook(report: Report, path: Path, job: Job) -> None:
+def write_workbook(report: Report, path: Path, job: Job, study: Study | None = None) -> None:
+    """With `study`, the workbook opens again with its table, roles, orders, prices and losses."""
     evidence = [block for section in report.sections[1:] for block in section.blocks]
     with replacing(path) as file, _streamed_workbook() as book:
         _write_summary(book, report, job)
+        inputs = _write_inputs(book, study, job) if study else []  # first, so that they get their own names
         for block in sorted(evidence, key=lambda block: isinstance(block, SearchTree)):  # the longest sheet goes last
             _write_block(book, block, job)
+        for title in inputs:
+            book.move_sheet(title, len(book.sheetnames))
         book.save(file)
         job.check()
+
+
+def write_study(study: Study, path: Path, job: Job) -> None:
+    if not _fits_sheet(study.table):
+        raise InputError(
+            f"An Excel sheet takes {MOST_SHEET_ROWS:,} rows and {MOST_SHEET_COLUMNS:,} columns. Save this table as CSV."
+        )
+    with replacing(path) as file, _streamed_workbook() as book:
+        for grid in study_grids(study):
+            _write_grid(book, grid, job)
+        book.save(file)
+        job.check()
+
+
+def _fits_sheet(table: Table) -> bool:
+    return len(table) <= MOST_SHEET_ROWS and len(table.columns) < MOST_SHEET_COLUMNS
+
+
+def _write_inputs(book: Workbook, study: Study, job: Job) -> list[str]:
+    grids = list(study_grids(study))
+    if not _fits_sheet(study.table) or len(study.table) * len(study.table.columns) > MOST_INPUT_CELLS:
+        note = "The table is too large to go with a result. Save a project to keep it with its roles and costs."
+        grids = [Grid("Table not included", [Field("Note", [note])])]
+    return [_write_grid(book, grid, job).sheet.title for grid in grids]
 
 
 @contextmanager

@@ -2,7 +2,8 @@
 
 import math
 import re
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterable, Sequence
 from datetime import date, datetime, timedelta
 from typing import Any
 
@@ -19,15 +20,19 @@ DAY_ZERO = datetime(1899, 12, 30)  # Excel's, so that a date is the same number 
 
 # A leading zero or more digits than a float keeps marks a code, which stays text.
 _DIGITS = r"(?:0|[1-9][0-9]{0,14})"
-_PLAIN = re.compile(rf"[-+]?(?:{_DIGITS}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{{1,2}})?")
+_POWER = r"[eE](?:-[0-9]{1,3}|\+?(?:[01]?[0-9]{1,2}|2[0-8][0-9]))"  # none that could overflow
+_PLAIN = re.compile(rf"[-+]?(?:{_DIGITS}(?:\.[0-9]*)?|\.[0-9]+)(?:{_POWER})?")
+_PLAIN_LINES = re.compile(rf"(?:{_PLAIN.pattern}\n)++")
 _DRESSED = {
     mark: re.compile(
-        rf"(?P<sign>[-+−]?)[$€£¥]?\s?(?P<whole>{_DIGITS}|[1-9][0-9]{{0,2}}(?:[{grouping}\s'’][0-9]{{3}}){{1,4}})"
-        rf"(?:[{mark}](?P<fraction>[0-9]+))?(?P<power>[eE][-+]?[0-9]{{1,2}})?\s?(?P<unit>[%$€£¥]?)"
+        rf"(?P<bracket>\()?(?P<sign>[-+−]?)[$€£¥]?\s?"
+        rf"(?P<whole>{_DIGITS}|[1-9][0-9]{{0,2}}(?:[{grouping}\s'’][0-9]{{3}}){{1,4}})"
+        rf"(?:[{mark}](?P<fraction>[0-9]+))?(?P<power>{_POWER})?\s?(?P<unit>[%$€£¥]?)(?P<after>(?(bracket)\)|-?))"
     )
     for mark, grouping in ((".", ","), (",", "."))
 }
-_ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[ T][0-9]{2}:[0-9]{2}(?::[0-9]{2})?)?")
+_INVISIBLE = dict.fromkeys(map(ord, "\0\u200b\ufeff"))
+_ISO_DATE = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}(?:[ T][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]{1,9})?)?)?")
 
 
 def is_missing(cell: object) -> bool:
@@ -62,13 +67,36 @@ def parse(raw: object, decimal_mark: str = ".") -> Cell:
 def parse_column(raw: Sequence[object] | NDArray[Any], decimal_mark: str = ".") -> NDArray[Any]:
     """Cells that belong together. `decimal_mark` settles only what the cells leave open, such as 1,234 alone."""
     codes, distinct = pd.factorize(np.asarray(raw, dtype=object), use_na_sentinel=False)
-    values = [" ".join(value.split()) if isinstance(value, str) else value for value in distinct]
+    return parse_distinct(distinct.tolist(), marks_from(decimal_mark)).take(codes)
+
+
+def marks_from(usual_mark: str) -> str:
+    return ",." if usual_mark == "," else ".,"
+
+
+def tidy(text: str) -> str:
+    """Without stray blanks, and with one spelling for each accented letter."""
+    return " ".join(unicodedata.normalize("NFC", text).translate(_INVISIBLE).split())
+
+
+def are_plain_numbers(values: Iterable[object]) -> bool:
+    return bool(
+        _PLAIN_LINES.fullmatch("".join(v + "\n" if isinstance(v, str) and "\n" not in v else "x" for v in values))
+    )
+
+
+def parse_distinct(values: Sequence[object], marks: str) -> NDArray[Any]:
+    """A column's different values. `marks` are the decimal marks to try; with none, only plain numbers count."""
+    if not marks.startswith(",") and are_plain_numbers(values):
+        return np.array(values, dtype=float) + 0.0
+    values = [tidy(value) if isinstance(value, str) else value for value in values]
     cells = [_plain(value) for value in values]
-    if decimal_mark != "." or any(isinstance(cell, str) for cell in cells):
-        texts = {value for value in values if isinstance(value, str)} - ALWAYS_MISSING
-        numbers = _dressed_numbers(texts, decimal_mark)
-        cells = [numbers.get(value, cell) for value, cell in zip(values, cells, strict=True)]
-    return np.array(cells, dtype=float if all(isinstance(cell, float) for cell in cells) else object)[codes]
+    if marks.startswith(",") or (marks and any(isinstance(cell, str) for cell in cells)):
+        texts = number_candidates(values)
+        numbers = max((dressed_numbers(texts, mark) for mark in marks), key=len)
+        if len(numbers) >= 0.75 * len(texts):  # among words, "1,2" is a word too
+            cells = [numbers.get(value, cell) for value, cell in zip(values, cells, strict=True)]
+    return np.array(cells, dtype=float if all(isinstance(cell, float) for cell in cells) else object)
 
 
 def _plain(value: object) -> Cell:
@@ -88,18 +116,20 @@ def _plain(value: object) -> Cell:
     return MISSING if value is None else str(value)
 
 
-def _dressed_numbers(texts: set[str], usual_mark: str) -> dict[object, float]:
-    """Numbers with a decimal comma, thousands, per cent or currency, by the mark that reads most of them."""
-    texts = {text for text in texts if text.lower() not in MISSING_AMONG_NUMBERS}
-    marks = sorted(_DRESSED, key=lambda mark: mark != usual_mark)
-    readings = [[match for text in texts if (match := _DRESSED[mark].fullmatch(text))] for mark in marks]
-    matches = max(readings, key=len)
-    if len(matches) < 0.75 * len(texts):  # among words, "1,2" is a word too
+def number_candidates(values: Iterable[object]) -> set[str]:
+    """The texts that would not be missing among numbers."""
+    return {v for v in values if isinstance(v, str) and v.lower() not in MISSING_AMONG_NUMBERS} - ALWAYS_MISSING
+
+
+def dressed_numbers(texts: Iterable[str], mark: str) -> dict[object, float]:
+    """The texts that are numbers under this decimal mark, perhaps with thousands, per cent or currency."""
+    found = {text: match for text in texts if (match := _DRESSED[mark].fullmatch(unicodedata.normalize("NFKC", text)))}
+    if all(match["after"] for match in found.values()):  # (1), (2), (3) are names, not an accountant's debts
         return {}
-    return {match.string: _undress(match) for match in matches}
+    return {text: _undress(match) for text, match in found.items()}
 
 
 def _undress(match: re.Match[str]) -> float:
     power = int((match["power"] or "e0")[1:]) - 2 * (match["unit"] == "%")
     size = float(f"{re.sub('[^0-9]', '', match['whole'])}.{match['fraction'] or 0}e{power}")
-    return 0.0 - size if match["sign"] in ("-", "−") else size
+    return 0.0 - size if match["sign"] in ("-", "−") or match["after"] else size

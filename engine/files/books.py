@@ -1,0 +1,119 @@
+"""Reads the sheets of Excel and OpenDocument workbooks."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+
+import numpy as np
+from numpy.typing import NDArray
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+
+from engine.contracts.errors import InputError
+from engine.contracts.job import Job
+from engine.contracts.wording import listed
+from engine.files.choices import ChoiceError
+from engine.files.sheets import Sheet
+from engine.table.table import MOST_CELLS, check_size
+
+MOST_UNPACKED_BYTES = 1_000_000_000
+_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError, EOFError, NotImplementedError)
+_UNSAVED_FORMULA = re.compile(rb"<f(?:\s[^>]*)?(?:/>|>[^<]*</f>)\s*(?:<v\s*/>|<v></v>)?\s*</c>")
+
+
+class Book:
+    def __init__(self, path: Path, book: CalamineWorkbook, archive: zipfile.ZipFile | None) -> None:
+        self._path, self._book, self._archive = path, book, archive
+        self.names = [
+            sheet.name
+            for sheet in book.sheets_metadata
+            if sheet.typ == SheetTypeEnum.WorkSheet and sheet.visible == SheetVisibleEnum.Visible
+        ]
+
+    def read(self, name: str, job: Job) -> Sheet:
+        if name not in self._book.sheet_names:
+            raise ChoiceError(f"It has no sheet “{name}”. It has {listed(self.names)}.")
+        job.progress(f"Reading {self._path.name}")
+        xml = self._xml(name)
+        _check_formulas(xml, name)
+        merges = b"<mergeCell " in xml or self._archive is None  # looking for them reads the sheet again
+        del xml
+        sheet = self._book.get_sheet_by_name(name, load_merged_cells=merges)
+        check_size(sheet.height - 1, sheet.width)
+        (top, left), rows = sheet.start or (0, 0), []
+        for row in sheet.iter_rows() if sheet.height else ():
+            if bool in map(type, row):  # or TRUE would equal 1
+                row = [str(cell).upper() if isinstance(cell, bool) else cell for cell in row]
+            rows.append(row)
+            if len(rows) % 2000 == 0:
+                job.progress(f"Reading {self._path.name}", len(rows) / (sheet.total_height + 1))
+        cells = np.array(rows[-sheet.height :], dtype=object, ndmin=2)
+        for (first_row, first), (last_row, last) in sheet.merged_cell_ranges if merges else ():
+            if first_row >= top and first >= left:
+                _spread(cells[first_row - top : last_row - top + 1], slice(first - left, last - left + 1))
+        return Sheet(cells, top + 1)
+
+    def _xml(self, name: str) -> bytes:
+        """A worksheet as an xlsx file stores it; nothing for other formats."""
+        parts = ("xl/workbook.xml", "xl/_rels/workbook.xml.rels")
+        if not self._archive or not set(parts) <= (members := set(self._archive.namelist())):
+            return b""
+        book, links = (ElementTree.fromstring(self._archive.read(part)) for part in parts)
+        sheets = (sheet.attrib for sheet in book.iterfind(".//{*}sheet") if sheet.get("name") == name)
+        ids = {value for sheet in sheets for key, value in sheet.items() if key.endswith("}id")}
+        target = next((link.get("Target", "") for link in links if link.get("Id") in ids), "")
+        member = target[1:] if target.startswith("/") else f"xl/{target}"
+        return self._archive.read(member) if member in members else b""
+
+
+@contextmanager
+def open_book(path: Path) -> Iterator[Book]:
+    try:
+        with path.open("rb") as file, _archive(path) as archive, CalamineWorkbook.from_filelike(file) as book:
+            yield Book(path, book, archive)
+    except PasswordError as error:
+        raise InputError("It is protected by a password. Save a copy without one.") from error
+    except BaseException as error:
+        # A panic in the reader's compiled code has no class that can be imported.
+        if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":
+            raise
+        if "limit exceeded" in str(error):
+            raise InputError(
+                f"A sheet spans more than {MOST_CELLS:,} cells. Delete those far from the table."
+            ) from None
+        raise InputError(f"It is damaged or cut short, or is not a workbook ({error}).") from error
+
+
+@contextmanager
+def _archive(path: Path) -> Iterator[zipfile.ZipFile | None]:
+    if not zipfile.is_zipfile(path):
+        yield None
+        return
+    with zipfile.ZipFile(path) as archive:
+        if any(member.flag_bits & 1 for member in archive.infolist()):
+            raise PasswordError
+        if (size := sum(member.file_size for member in archive.infolist())) > MOST_UNPACKED_BYTES:
+            raise InputError(f"It unpacks to {size / 1e6:,.0f} MB; the limit is {MOST_UNPACKED_BYTES / 1e6:,.0f} MB.")
+        yield archive
+
+
+def _check_formulas(xml: bytes, sheet: str) -> None:
+    """The reader would give such a cell as empty."""
+    for formula in _UNSAVED_FORMULA.finditer(xml):
+        cell = xml[xml.rfind(b"<c", 0, formula.start()) : formula.start()].decode("ascii", "replace")
+        if 't="str"' not in cell or b"<v" not in formula[0]:  # else its saved value is the empty text
+            place = "".join(re.findall(r' r="(\w+)"', cell))
+            raise ChoiceError(
+                f"Cell {place} of “{sheet}” is a formula with no saved value. "
+                "Open the workbook in Excel or LibreOffice, and save it again."
+            )
+
+
+def _spread(rows: NDArray[Any], columns: slice) -> None:
+    """Gives each of the merged cells their value. A title, alone in its row, stays one cell."""
+    if rows[:, columns].size and np.count_nonzero(rows[0] != "") > 1:
+        rows[:, columns] = rows[0, columns.start]

@@ -1,0 +1,36 @@
+"""How a file is to be read, and what the reader was unsure of. Light enough for the window to import at once."""
+
+from dataclasses import dataclass
+
+from engine.contracts.errors import InputError
+
+SEPARATORS = {"\t": "tab", ";": "semicolon", ",": "comma", "|": "bar", " ": "blanks"}
+DECIMAL_MARKS = {".": "point", ",": "comma"}
+DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
+NO_HEADER = 0
+
+
+@dataclass(frozen=True)
+class Choices:
+    """None leaves a choice to the reader."""
+
+    sheet: str | None = None
+    header_row: int | None = None  # from 1, as the file counts its rows
+    separator: str | None = None
+    decimal_mark: str | None = None
+    encoding: str | None = None
+    dates: str | None = None
+    missing: tuple[str, ...] = ()  # besides the usual marks
+    keep_all_rows: bool = False  # even those that look like units, totals or footnotes
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """A guess that the user should see. With `remedy` it is too open to guess, and must be settled."""
+
+    text: str
+    remedy: str = ""  # the command line's options that settle it
+
+
+class ChoiceError(InputError):
+    """Other choices may read the file."""

@@ -1,0 +1,1 @@
+"""The formats of this field, whose files declare their columns."""

@@ -1,0 +1,125 @@
+"""Splits delimited text into cells."""
+
+import csv
+import io
+import re
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from typing import Any
+
+import pandas as pd
+from numpy.typing import NDArray
+
+from engine.contracts.job import Job
+from engine.files.choices import SEPARATORS, ChoiceError, Doubt
+from engine.files.sheets import Sheet, rectangle
+from engine.files.sources import Text
+from engine.table.cells import ALWAYS_MISSING, are_plain_numbers, number_candidates
+from engine.table.table import check_size
+
+LINES_TO_JUDGE = 200
+CELLS_AT_ONCE = 5_000_000
+TOP_ROWS = 2_000
+_END = "\0end"  # a last line, which only an unclosed quote can swallow
+_ADVICE = "Its lines do not form a table. Look for a stray separator or quote"
+
+
+def read_delimited(text: Text, separator: str | None, job: Job) -> Sheet:
+    lines = [line.removeprefix("\ufeff") for line in islice(text.stream, LINES_TO_JUDGE)]
+    if hint := lines and re.fullmatch(r'(?i)"?sep=([^\w\s"]|\t)"?\s*', lines[0]):  # Excel's own
+        separator, lines[0] = separator or hint[1], "\n"
+    try:
+        separator = separator or _likeliest_separator(lines)
+        width = _usual_width(_rows(lines, separator))[1]
+        check_size(text.lines - 1, width)
+        most = max(len(lines) + 1, min(TOP_ROWS, CELLS_AT_ONCE // width))
+        rows = list(islice(_rows(chain(lines, text.stream, [_END]), separator), most))
+    except csv.Error as error:
+        raise ChoiceError(f"{_ADVICE} ({error}).") from error
+    goes_on = not "".join(rows[-1][-1:]).endswith(_END)
+    if not goes_on and rows.pop() != [_END]:
+        raise ChoiceError(f"A quote in line {len(rows) + 1} is never closed. The file may be cut short.")
+    check_size(len(rows) - 1, max(map(len, rows), default=0))
+    cells = rectangle(rows, max(map(len, rows), default=0) + 1)  # the spare column catches lines that run over
+    rest = _rest(text, separator, cells, job) if goes_on else []
+    doubts = [*text.doubts, *_short_lines(rows, width)]
+    if rest and text.ends_mid_line and pd.isna(rest[-1].iloc[-1, width - 1]):
+        doubts.append(Doubt("The last line lacks its last value. The file may be cut short."))
+    return Sheet(cells, 1, separator, text.encoding, doubts, rest)
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _usual_width(rows: Iterable[list[str]]) -> tuple[int, int]:
+    """How many lines split into the commonest number of fields, and that number."""
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(((count, width) for width, count in widths.items()), default=(0, 1))
+
+
+def _likeliest_separator(lines: list[str]) -> str:
+    """Ties go to the first, since a comma may be a mere decimal mark. Blanks count only if nothing else fits."""
+    sample = io.StringIO("".join(lines)[:2_000_000], newline="").readlines()
+    fits = {}
+    for mark in SEPARATORS:
+        try:
+            fits[mark] = _usual_width(_rows(sample, mark))[0]
+        except csv.Error:  # under the wrong separator a wide line is one overlong field
+            fits[mark] = 0
+    blanks, filled = fits.pop(" "), sum(bool(line.strip()) for line in sample)
+    best = max(fits, key=lambda mark: fits[mark])
+    return " " if fits[best] <= filled / 2 < blanks else best
+
+
+def _short_lines(rows: list[list[str]], width: int) -> Iterator[Doubt]:
+    full = next((place for place, row in enumerate(rows) if len(row) >= width), 0)
+    if short := [n for n, row in enumerate(rows[full:], full + 1) if len(row) < width and "".join(row).strip()]:
+        cause = " The file may be cut short." if short == [len(rows)] else ""
+        yield Doubt(f"Line {short[0]} has fewer than {width} values; the others count as missing.{cause}")
+
+
+def _rest(text: Text, separator: str, top: NDArray[Any], job: Job) -> list[pd.DataFrame]:
+    """Columns of measurements are read as numbers at once. Others keep their text, each spelling stored once."""
+    width, pieces, read = top.shape[1], [], len(top)
+    measured = {place for place in range(width) if _is_measured(top[len(top) // 10 :, place])}
+    empty: dict[Any, list[str]] = {place: [*ALWAYS_MISSING] if place in measured else [""] for place in range(width)}
+    try:
+        with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
+            for piece in pd.read_csv(
+                text.stream,
+                sep=r"\s+" if separator == " " else separator,
+                header=None,
+                names=range(width),
+                index_col=False,
+                dtype={place: "category" for place in range(width) if place not in measured},
+                na_values=empty,
+                keep_default_na=False,
+                skipinitialspace=True,
+                skip_blank_lines=False,
+                low_memory=False,
+                chunksize=CELLS_AT_ONCE // width,
+            ):
+                pieces.append(piece)
+                read += len(piece)
+                check_size(read - 1, width - 1)
+                job.progress("Reading the lines", min(1, read / max(1, text.lines)))
+    except pd.errors.EmptyDataError:
+        pass
+    except (pd.errors.ParserError, pd.errors.ParserWarning) as error:
+        reason = str(error).rpartition("C error: ")[2].strip()
+        reason = re.sub(r"(line|row) (\d+)", lambda at: f"line {int(at[2]) + len(top) + (at[1] == 'row')}", reason)
+        raise ChoiceError(f"{_ADVICE} ({reason}).") from error
+    return [piece for piece in pieces if len(piece)]
+
+
+def _is_measured(cells: NDArray[Any]) -> bool:
+    """Many different plain numbers, unless every point among them might separate thousands."""
+    texts = number_candidates(pd.unique(cells))
+    pointed = [text for text in texts if "." in text]
+    ambiguous = bool(pointed) and all(re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) for text in pointed)
+    return 10 * len(texts) > len(cells) and are_plain_numbers(texts) and not ambiguous

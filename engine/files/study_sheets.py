@@ -1,0 +1,156 @@
+"""A study as sheets of a workbook: its cases, roles, orders, prices and losses. Both directions are here."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.contracts.blocks import Field, Grid
+from engine.contracts.errors import InputError
+from engine.contracts.wording import listed
+from engine.files.costs import find_class, price_columns, with_loss_matrix, with_prices
+from engine.files.headers import name_in
+from engine.files.layout import Layout
+from engine.table import edits
+from engine.table.cells import Cell, is_missing, parse
+from engine.table.coding import outcome_of
+from engine.table.losses import DEFER, LossModel
+from engine.table.study import Study
+from engine.table.table import Column, Kind, Role, Table
+
+CASES, ROLES, ORDERS, PRICES, LOSSES = "Cases", "Roles", "Orders", "Test prices", "Losses"
+SIX_ACTIONS = ["accept", "defer", "reject"]
+LIKELIEST = "the likeliest outcome"
+_ROLE_WORDS = {Role.CONDITION: "attribute", Role.DECISION: "outcome", Role.LABEL: "label", Role.IGNORED: "ignored"}
+_ROLES = {word: role for role, word in _ROLE_WORDS.items()} | {role.value: role for role in Role}
+_REQUIRED = "required"
+
+
+def study_grids(study: Study) -> Iterator[Grid]:
+    columns = study.table.columns
+
+    def field(name: str, value: Callable[[Column], Cell], among: Sequence[Column] = columns) -> Field:
+        return Field(name, [value(column) for column in among])
+
+    yield Grid(CASES, [Field(column.name, column.cells.array) for column in columns], is_table=True)
+    yield Grid(
+        ROLES,
+        [
+            field("Column", lambda c: c.name),
+            field("Role", lambda c: _REQUIRED if c.required else _ROLE_WORDS[c.role]),
+            field("Kind", lambda c: c.chosen_kind.value if c.chosen_kind else ""),
+            field("Better", lambda c: "lower" if c.lower_is_better else "higher"),
+            field("Cuts", lambda c: "; ".join(map(repr, map(float, c.cuts)))),
+            field("Centres", lambda c: "; ".join(map(repr, map(float, c.centres)))),
+        ],
+    )
+    if ordered := [column for column in columns if column.order]:
+        height = max(len(column.order) for column in ordered)
+        ranks = Field("Rank, lowest first", list(range(1, height + 1)))
+        yield Grid(ORDERS, [ranks, *(Field(c.name, [*c.order, *[""] * (height - len(c.order))]) for c in ordered)])
+    priced = [c for c in columns if c.role is Role.CONDITION or c.price.group or not is_missing(c.price.own)]
+    yield Grid(
+        PRICES,
+        [
+            field("Attribute", lambda c: c.name, priced),
+            field("Cost", lambda c: c.price.own, priced),
+            field("Group", lambda c: c.price.group, priced),
+            field("Group cost", lambda c: c.price.shared, priced),
+        ],
+    )
+    yield from _loss_grid(study)
+
+
+def _loss_grid(study: Study) -> Iterator[Grid]:
+    try:
+        sheet = study.loss_sheet()
+    except InputError:  # with no usable outcome there are no losses to keep
+        return
+    if study.losses.model is LossModel.MATRIX:
+        deferring = "(defer)" if "defer" in map(str.lower, sheet.classes) else "defer"
+        actions, states = [deferring if key == DEFER else key for key in sheet.action_keys], sheet.classes
+    else:
+        target = sheet.target if study.losses.model is LossModel.TARGET else LIKELIEST
+        actions, states = SIX_ACTIONS, [target, f"not {target}"]
+    entries = (Field(state, [row[place] for row in sheet.entries]) for place, state in enumerate(states))
+    yield Grid(LOSSES, [Field("Action", actions), *entries])
+
+
+def _with_roles(study: Study, layout: Layout) -> Study | None:
+    header = [name.lower() for name in layout.header]
+    if header[0] not in ("column", "attribute") or "role" not in header:
+        return None
+    entries = [dict(zip(header, map(name_in, row), strict=True)) for row in layout.body]
+    settled = [_settled(study.table.column(entry[header[0]]), entry) for entry in entries]
+    outcomes = [c for c, entry in zip(settled, entries, strict=True) if entry["role"] and c.role is Role.DECISION]
+    if len(outcomes) > 1:
+        raise InputError(f"Only one column can be the outcome, not {listed([column.name for column in outcomes])}.")
+    table = study.table
+    if outcomes:
+        table = edits.set_role(table, table.column(outcomes[0].name), Role.DECISION)
+        settled = [_settled(table.column(entry[header[0]]), entry) for entry in entries]
+    return replace(study, table=edits.with_columns(table, settled))
+
+
+def _settled(column: Column, entry: dict[str, str]) -> Column:
+    def word(key: str, allowed: Sequence[str]) -> str:
+        if (given := entry.get(key, "").lower()) and given not in allowed:
+            raise InputError(f"For “{column.name}”, {key} is “{given}”. It may be: {', '.join(allowed)}.")
+        return given
+
+    def numbers(key: str) -> tuple[float, ...]:
+        alone = Table((replace(column, chosen_kind=Kind.NUMBERS),), np.empty(0, np.int64))
+        return edits.set_cuts(alone, alone.columns[0], entry.get(key, "")).columns[0].cuts
+
+    role, kind = word("role", [*_ROLES, _REQUIRED]), word("kind", list(Kind))
+    return replace(
+        column,
+        role=_ROLES.get(role, Role.CONDITION) if role else column.role,
+        required=role == _REQUIRED,
+        chosen_kind=Kind(kind) if kind else None,
+        lower_is_better=word("better", ["higher", "lower"]) == "lower",
+        cuts=numbers("cuts"),
+        centres=numbers("centres"),
+    )
+
+
+def _with_orders(study: Study, layout: Layout) -> Study | None:
+    if not layout.header[0].lower().startswith("rank"):
+        return None
+    table, ranks = study.table, layout.column(0)
+    if ranks.dtype != float or np.isnan(ranks).any():
+        raise InputError("Each row needs a number for its rank.")
+    for place, name in enumerate(layout.header[1:], 1):
+        values = layout.column(place)[np.argsort(ranks, kind="stable")].tolist()
+        table = edits.set_order(table, table.column(name), [value for value in values if not is_missing(value)])
+    return replace(study, table=table)
+
+
+def _with_prices(study: Study, layout: Layout) -> Study | None:
+    """A list of prices that names none of the columns is about something else."""
+    places = price_columns(layout.header)
+    if not places or not any(study.table.find(name_in(cell)) for cell in layout.body[:, places["name"]]):
+        return None
+    return replace(study, table=with_prices(study.table, layout, complete=False))
+
+
+def _with_losses(study: Study, layout: Layout) -> Study | None:
+    if layout.header[0].lower() != "action":
+        return None
+    states, actions = layout.header[1:], [name_in(cell).lower() for cell in layout.body[:, 0]]
+    if actions != SIX_ACTIONS or len(states) != 2 or states[1].lower() != f"not {states[0]}".lower():
+        return replace(study, losses=with_loss_matrix(study.losses, study.table, layout, complete=False))
+    six = tuple(parse(cell) for cell in layout.body[:, 1:].T.ravel())
+    if states[0].lower() == LIKELIEST:
+        return replace(study, losses=replace(study.losses, model=LossModel.MAJORITY, six=six))
+    target = find_class(states[0], outcome_of(study.table).classes)
+    return replace(study, losses=replace(study.losses, model=LossModel.TARGET, target=target, six=six))
+
+
+# In the order in which they apply. Each gives None for a sheet that only shares its name.
+SETTINGS: list[tuple[tuple[str, ...], Callable[[Study, Layout], Study | None]]] = [
+    ((ROLES,), _with_roles),
+    ((ORDERS,), _with_orders),
+    ((PRICES, "Prices", "Costs"), _with_prices),
+    ((LOSSES,), _with_losses),
+]

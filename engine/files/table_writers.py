@@ -1,0 +1,125 @@
+"""Writes a study's table as a workbook, CSV or ARFF."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
+from pathlib import Path
+from typing import TextIO
+
+import numpy as np
+import pandas as pd
+
+from engine.contracts.errors import InputError
+from engine.contracts.job import Job
+from engine.files.saving import replacing
+from engine.files.values import FORMULA_START
+from engine.files.workbook import write_study
+from engine.table import edits
+from engine.table.cells import Cell, is_missing, parse_column, spell
+from engine.table.losses import DEFER, Losses
+from engine.table.prices import edit_prices
+from engine.table.roles import new_table
+from engine.table.study import Study
+from engine.table.table import FEW_VALUES, Column, Kind, Role
+
+TABLE_KINDS = {".xlsx": "Excel workbook, with roles and costs", ".csv": "CSV, the cells only", ".arff": "Weka ARFF"}
+ROWS_AT_ONCE = 10_000
+
+
+def write_table(study: Study, path: Path, job: Job) -> None:
+    """The suffix chooses the format."""
+    if (suffix := path.suffix.lower()) not in TABLE_KINDS:
+        raise InputError(f"“{path.name}” must end in {', '.join(TABLE_KINDS)}.")
+    if suffix == ".xlsx":
+        write_study(study, path, job)
+        return
+    with replacing(path) as file:
+        text = io.TextIOWrapper(file, "utf-8-sig" if suffix == ".csv" else "utf-8", "replace", newline="")
+        (_write_csv if suffix == ".csv" else _write_arff)(study, text, job)  # Excel needs the mark; Weka trips on it
+        text.detach()
+
+
+def _write_csv(study: Study, text: TextIO, job: Job) -> None:
+    writer = csv.writer(text)
+    writer.writerow([_csv_cell(column.name) for column in study.table.columns])
+    writer.writerows(_rows(study.table.columns, [_csv_cell] * len(study.table.columns), job))
+
+
+def _csv_cell(cell: Cell) -> str:
+    if isinstance(cell, str):
+        return f"'{cell}" if FORMULA_START.match(cell) else cell
+    return _exact(cell)
+
+
+def _exact(cell: Cell) -> str:
+    """With every digit that a number needs to read back the same."""
+    if not isinstance(cell, float) or is_missing(cell):
+        return spell(cell)
+    return np.format_float_scientific(cell, trim="-") if abs(cell) >= 1e15 else repr(cell).removesuffix(".0")
+
+
+def _rows(columns: Sequence[Column], spellers: Sequence[Callable[[Cell], str]], job: Job) -> Iterator[tuple[str, ...]]:
+    height = len(columns[0].cells.array)
+    for start in range(0, height, ROWS_AT_ONCE):
+        job.progress("Writing the rows", start / height)
+        texts = []
+        for column, speller in zip(columns, spellers, strict=True):
+            codes, values = pd.factorize(column.cells.array[start : start + ROWS_AT_ONCE], use_na_sentinel=False)
+            texts.append(np.array([speller(value) for value in values.tolist()], object)[codes])
+        yield from zip(*texts, strict=True)
+
+
+def _write_arff(study: Study, text: TextIO, job: Job) -> None:
+    """ARFF has no roles, so the outcome goes last, where readers expect it."""
+    columns = sorted(study.table.columns, key=lambda column: column.role is Role.DECISION)
+    kinds, spellers = zip(*map(_arff_type, columns), strict=True)
+    text.write(f"@relation {_quoted(study.name)}\n\n")
+    text.writelines(f"@attribute {_quoted(c.name)} {kind}\n" for c, kind in zip(columns, kinds, strict=True))
+    text.write("\n@data\n")
+    text.writelines(",".join(row) + "\n" for row in _rows(columns, spellers, job))
+
+
+def _arff_type(column: Column) -> tuple[str, Callable[[Cell], str]]:
+    values = column.cells.coded[1]
+    known = set(values)  # without the words that are missing among numbers
+
+    def speller(form: Callable[[Cell], str]) -> Callable[[Cell], str]:
+        return lambda cell: form(cell) if cell in known else "?"
+
+    if values and all(isinstance(value, datetime) for value in values):
+        return "date 'yyyy-MM-dd HH:mm:ss'", speller(lambda cell: _quoted(str(cell)[:19]))
+    is_class = column.role is Role.DECISION and 0 < len(values) <= FEW_VALUES and not column.cuts
+    if column.kind is Kind.NUMBERS and not is_class and all(isinstance(value, float) for value in values):
+        return "numeric", speller(_exact)
+    listed = ",".join(_quoted(_exact(value)) for value in dict.fromkeys([*column.order, *values]))
+    return "string" if column.role is Role.LABEL else f"{{{listed}}}", speller(lambda cell: _quoted(_exact(cell)))
+
+
+def _quoted(text: str) -> str:
+    if re.fullmatch(r"[\w.+-]+", text):
+        return text
+    return "'" + re.sub(r"(['\\])", r"\\\1", text).replace("\n", "\\n").replace("\r", "\\r") + "'"
+
+
+def template() -> Study:
+    """A few made-up cases with every sheet filled in, to be typed over."""
+    cells: dict[str, list[object]] = {
+        "Patient ID": ["P1", "P2", "P3", "P4", "P5", "P6"],
+        "Temperature": [36.6, 38.9, 37.1, 39.4, 36.8, 38.2],
+        "Pain": ["none", "severe", "mild", "mild", "none", "severe"],
+        "White cells": [6.1, 13.4, 7.0, 12.2, 5.5, 8.3],
+        "Platelets": [250, 140, 310, 180, 275, 220],
+        "Diagnosis": ["healthy", "ill", "healthy", "ill", "healthy", "ill"],
+    }
+    table = new_table(list(cells), [parse_column(values) for values in cells.values()])
+    table = edits.set_order(table, table.column("Pain"), ["none", "mild", "severe"])
+    table = edits.set_order(table, table.column("Diagnosis"), ["healthy", "ill"])
+    table = edits.set_direction(table, table.column("Platelets"), True)
+    prices = [(column, "own", own) for column, own in zip(table.conditions, (1.0, 2.0, 8.0, 6.0), strict=True)]
+    shared: list[tuple[str, Cell]] = [("group", "blood draw"), ("shared", 5.0)]
+    table = edit_prices(table, [*prices, *((c, *entry) for c in table.conditions[2:] for entry in shared)])
+    losses = {"healthy": (0.0, 200.0), "ill": (50.0, 0.0), DEFER: (20.0, 20.0)}
+    matrix = {(a, c): loss for a, row in losses.items() for c, loss in zip(("healthy", "ill"), row, strict=True)}
+    return Study("Reducta template", table, Losses(may_defer=True, matrix=matrix))
