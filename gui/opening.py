@@ -1,4 +1,4 @@
-"""Open, New and the examples. Each runs in the background, and only there loads the engine."""
+"""Open, New, Paste and the examples. Each runs in the background, and only there loads the engine."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -9,16 +9,21 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QInputDialog, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from engine.contracts.job import Job
+from engine.files.choices import ChoiceError, Choices
 from gui import dialogs
 from gui.jobs import Jobs, Task
-from gui.widgets import MessageBar
+from gui.recent import RecentFiles
+from gui.table_saving import save_template
+from gui.widgets import MessageBar, plain_caption
 from resources import Example, examples
 
 if TYPE_CHECKING:
+    from engine.files.reading import Reading
     from engine.table.study import Study
+    from gui.preview import Preview
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,32 @@ class Opened:
     sheets: list[str] = field(default_factory=list)
 
 
+@dataclass(frozen=True)
+class Source:
+    """A file or pasted text, which can be read again under other choices."""
+
+    path: Path | None
+    pasted: str = ""
+
+    @property
+    def name(self) -> str:
+        return self.path.name if self.path else "the copied table"
+
+    def read(self, choices: Choices, job: Job) -> "Reading":
+        from engine.files.reading import read_file, read_pasted
+
+        return read_file(self.path, choices, job) if self.path else read_pasted(self.pasted, choices, job)
+
+
+@dataclass(frozen=True)
+class Unsettled:
+    """A first reading, for the user to look at."""
+
+    source: Source
+    reading: "Reading | ChoiceError"
+    sheets: list[str]
+
+
 class Opener(QObject):
     opened = Signal(Opened)
 
@@ -35,14 +66,28 @@ class Opener(QObject):
         super().__init__(parent)
         self._widget, self._jobs, self._messages = parent, jobs, messages
         self._task: Task | None = None
-        self.folder = Path.home()
+        self.preview: Preview | None = None
+        self.recent = RecentFiles(self)
+        self.folder = next((path.parent for path in self.recent.paths), Path.home())
 
     def add_to(self, menu: QMenu) -> None:
         menu.addAction("&New table", QKeySequence(QKeySequence.StandardKey.New), self.new_table)
+        menu.addAction("New table from the clip&board", QKeySequence("Ctrl+Shift+V"), self.paste_table)
         menu.addAction("&Open…", QKeySequence(QKeySequence.StandardKey.Open), self.choose_file)
+        menu.addAction("Open with a pre&view…", QKeySequence("Ctrl+Shift+O"), self.choose_file_to_preview)
+        recent = menu.addMenu("Open &recent")
+        recent.aboutToShow.connect(partial(self._list_recent, recent))
         samples = menu.addMenu("Open an e&xample")
         for example in examples():
             samples.addAction(example.title, partial(self.open_example, example))
+        menu.addAction("Save an Excel te&mplate…", self.save_template)
+
+    def _list_recent(self, menu: QMenu) -> None:
+        menu.clear()
+        for path in (paths := self.recent.paths):
+            menu.addAction(plain_caption(f"{path.name}  –  {path.parent}"), partial(self.open_file, path))
+        menu.addSeparator()
+        menu.addAction("Clear this list" if paths else "No files yet", self.recent.clear).setEnabled(bool(paths))
 
     def choose_file(self) -> None:
         if path := dialogs.ask_to_open(
@@ -50,9 +95,19 @@ class Opener(QObject):
         ):
             self.open_file(path)
 
-    def open_file(self, path: Path, sheet: str | None = None) -> None:
+    def choose_file_to_preview(self) -> None:
+        if path := dialogs.ask_to_open(self._widget, "Open with a preview", self.folder):
+            self.open_file(path, preview=True)
+
+    def open_file(self, path: Path, sheet: str | None = None, preview: bool = False) -> None:
         self.folder = path.parent
-        self.start(f"Opening {path.name}", partial(from_file, path, sheet))
+        self.start(f"Opening {path.name}", partial(first_reading, Source(path), Choices(sheet), preview))
+
+    def paste_table(self) -> None:
+        if (text := QApplication.clipboard().text()).strip():
+            self.start("Reading the clipboard", partial(first_reading, Source(None, text), Choices(), False))
+        else:
+            self._messages.say("The clipboard holds no text. Copy a table with its column names first.", "fault")
 
     def open_example(self, example: Example) -> None:
         self.start("Opening the example", partial(from_example, example))
@@ -60,32 +115,59 @@ class Opener(QObject):
     def new_table(self) -> None:
         self.start("Making a table", blank)
 
-    def start(self, doing: str, work: Callable[[Job], Opened]) -> None:
-        def with_views(job: Job) -> Opened:
+    def save_template(self) -> None:
+        save_template(self._widget, self.folder, self._jobs, self._messages)
+
+    def start(self, doing: str, work: Callable[[Job], Opened | Unsettled]) -> None:
+        def with_views(job: Job) -> Opened | Unsettled:
             import_module("gui.workspace")  # which would hold up the window for most of a second
             return work(job)
 
+        if self.preview:
+            self.preview.reject()
         self._jobs.drop(self._task)
-        self._task = self._jobs.start(doing, with_views, self.opened.emit)
+        self._task = self._jobs.start(doing, with_views, self._arrive)
+
+    def _arrive(self, first: Opened | Unsettled) -> None:
+        if isinstance(first, Opened):
+            self.opened.emit(first)
+            return
+        from gui.preview import Preview
+
+        path, sheets = first.source.path, first.sheets
+        self.preview = Preview(self._widget, first.source.name, sheets, first.source.read, self._jobs)
+        self.preview.show_reading(first.reading)
+        self.preview.chosen.connect(lambda reading: self.opened.emit(Opened(reading.study, path, sheets)))
+        self.preview.finished.connect(self._release_preview)
+        self.preview.open()
+
+    def _release_preview(self) -> None:
+        if self.preview:
+            self._jobs.release(self.preview)
+        self.preview = None
 
     def explain(self, opened: Opened) -> None:
-        """Says what was chosen for the user, once the table is on show."""
+        """Once the table is on show, remembers its file and says what was chosen for the user."""
+        if opened.path:
+            self.recent.add(opened.path)
         if opened.path and len(opened.sheets) > 1:
-            offer = ("Open another sheet…", partial(self._choose_sheet, opened.path, opened.sheets))
+            offer = ("Open another sheet…", partial(self.open_file, opened.path, preview=True))
             self._messages.say(f"Opened “{opened.study.name}”, one of {len(opened.sheets)} sheets.", offer=offer)
 
-    def _choose_sheet(self, path: Path, sheets: list[str]) -> None:
-        sheet, accepted = QInputDialog.getItem(self._widget, "Open another sheet", "Sheet:", sheets, editable=False)
-        if accepted:
-            self.open_file(path, sheet)
 
+def first_reading(source: Source, choices: Choices, preview: bool, job: Job) -> Opened | Unsettled:
+    """A clean table opens at once."""
+    from engine.files.opening import table_sheets
 
-def from_file(path: Path, sheet: str | None, job: Job) -> Opened:
-    from engine.files.opening import open_study, sheet_names
-
-    study = open_study(path, job, sheet)
+    try:
+        reading = source.read(choices, job)
+    except ChoiceError as error:
+        return Unsettled(source, ChoiceError(str(error)), table_sheets(source.path) if source.path else [])
     job.check()
-    return Opened(study, path, sheet_names(path))
+    sheets = table_sheets(source.path) if source.path else []
+    return (
+        Unsettled(source, reading, sheets) if preview or reading.doubts else Opened(reading.study, source.path, sheets)
+    )
 
 
 def from_example(example: Example, job: Job) -> Opened:

@@ -1,3 +1,13 @@
 import os
 
+import pytest
+from PySide6.QtCore import QSettings
+
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+
+@pytest.fixture(autouse=True)
+def own_settings(tmp_path_factory):
+    """Keeps tests away from the user's recent files, and from each other's."""
+    folder = tmp_path_factory.mktemp("settings")
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))

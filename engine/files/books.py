@@ -18,6 +18,7 @@ from engine.contracts.job import Job
 from engine.contracts.wording import listed
 from engine.files.choices import ChoiceError
 from engine.files.sheets import Sheet
+from engine.files.sources import PROTECTED
 from engine.table.table import MOST_CELLS, check_size
 
 MOST_UNPACKED_BYTES = 1_000_000_000
@@ -73,10 +74,10 @@ class Book:
 @contextmanager
 def open_book(path: Path) -> Iterator[Book]:
     try:
-        with path.open("rb") as file, _archive(path) as archive, CalamineWorkbook.from_filelike(file) as book:
+        with _archive(path) as archive, CalamineWorkbook.from_path(path) as book:
             yield Book(path, book, archive)
     except PasswordError as error:
-        raise InputError("It is protected by a password. Save a copy without one.") from error
+        raise InputError(PROTECTED) from error
     except BaseException as error:
         # A panic in the reader's compiled code has no class that can be imported.
         if not isinstance(error, _DAMAGE) and type(error).__name__ != "PanicException":

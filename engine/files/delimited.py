@@ -13,20 +13,22 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from engine.contracts.job import Job
-from engine.files.choices import SEPARATORS, ChoiceError, Doubt
+from engine.files.choices import SEPARATORS, ChoiceError, Choices, Doubt
 from engine.files.sheets import Sheet, rectangle
 from engine.files.sources import Text
-from engine.table.cells import ALWAYS_MISSING, are_plain_numbers, number_candidates
+from engine.table.cells import ALWAYS_MISSING, MISSING_AMONG_NUMBERS, are_plain_numbers, number_candidates
 from engine.table.table import check_size
 
 LINES_TO_JUDGE = 200
 CELLS_AT_ONCE = 5_000_000
 TOP_ROWS = 2_000
+_GAPS = [*ALWAYS_MISSING, "NaN", *(case for w in MISSING_AMONG_NUMBERS for case in (w, w.upper(), w.title()))]
 _END = "\0end"  # a last line, which only an unclosed quote can swallow
 _ADVICE = "Its lines do not form a table. Look for a stray separator or quote"
 
 
-def read_delimited(text: Text, separator: str | None, job: Job) -> Sheet:
+def read_delimited(text: Text, choices: Choices, job: Job) -> Sheet:
+    separator = choices.separator
     lines = [line.removeprefix("\ufeff") for line in islice(text.stream, LINES_TO_JUDGE)]
     if hint := lines and re.fullmatch(r'(?i)"?sep=([^\w\s"]|\t)"?\s*', lines[0]):  # Excel's own
         separator, lines[0] = separator or hint[1], "\n"
@@ -43,7 +45,7 @@ def read_delimited(text: Text, separator: str | None, job: Job) -> Sheet:
         raise ChoiceError(f"A quote in line {len(rows) + 1} is never closed. The file may be cut short.")
     check_size(len(rows) - 1, max(map(len, rows), default=0))
     cells = rectangle(rows, max(map(len, rows), default=0) + 1)  # the spare column catches lines that run over
-    rest = _rest(text, separator, cells, job) if goes_on else []
+    rest = _rest(text, separator, choices.decimal_mark, cells, job) if goes_on else []
     doubts = [*text.doubts, *_short_lines(rows, width)]
     if rest and text.ends_mid_line and pd.isna(rest[-1].iloc[-1, width - 1]):
         doubts.append(Doubt("The last line lacks its last value. The file may be cut short."))
@@ -83,20 +85,24 @@ def _short_lines(rows: list[list[str]], width: int) -> Iterator[Doubt]:
         yield Doubt(f"Line {short[0]} has fewer than {width} values; the others count as missing.{cause}")
 
 
-def _rest(text: Text, separator: str, top: NDArray[Any], job: Job) -> list[pd.DataFrame]:
+def _rest(text: Text, separator: str, chosen_mark: str | None, top: NDArray[Any], job: Job) -> list[pd.DataFrame]:
     """Columns of measurements are read as numbers at once. Others keep their text, each spelling stored once."""
     width, pieces, read = top.shape[1], [], len(top)
-    measured = {place for place in range(width) if _is_measured(top[len(top) // 10 :, place])}
-    empty: dict[Any, list[str]] = {place: [*ALWAYS_MISSING] if place in measured else [""] for place in range(width)}
+    samples = [number_candidates(pd.unique(cells)) for cells in top[len(top) // 10 :].T]
+    marks = [mark for mark in chosen_mark or ".," if mark != separator] or ["."]
+    under = {mark: {i for i, texts in enumerate(samples) if _is_measured(texts, mark, len(top))} for mark in marks}
+    mark, measured = max(under.items(), key=lambda item: len(item[1]))
+    empty: dict[Any, list[str]] = {place: _GAPS if place in measured else [""] for place in range(width)}
     try:
         with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
             for piece in pd.read_csv(
                 text.stream,
                 sep=r"\s+" if separator == " " else separator,
+                decimal=mark,
                 header=None,
                 names=range(width),
                 index_col=False,
-                dtype={place: "category" for place in range(width) if place not in measured},
+                dtype={place: object for place in range(width) if place not in measured},
                 na_values=empty,
                 keep_default_na=False,
                 skipinitialspace=True,
@@ -104,7 +110,7 @@ def _rest(text: Text, separator: str, top: NDArray[Any], job: Job) -> list[pd.Da
                 low_memory=False,
                 chunksize=CELLS_AT_ONCE // width,
             ):
-                pieces.append(piece)
+                pieces.append(_compact(piece, measured))
                 read += len(piece)
                 check_size(read - 1, width - 1)
                 job.progress("Reading the lines", min(1, read / max(1, text.lines)))
@@ -117,9 +123,23 @@ def _rest(text: Text, separator: str, top: NDArray[Any], job: Job) -> list[pd.Da
     return [piece for piece in pieces if len(piece)]
 
 
-def _is_measured(cells: NDArray[Any]) -> bool:
-    """Many different plain numbers, unless every point among them might separate thousands."""
-    texts = number_candidates(pd.unique(cells))
+def _compact(piece: pd.DataFrame, measured: set[int]) -> pd.DataFrame:
+    """Asked for categories itself, the parser would turn 007 into 7."""
+    columns: dict[int, Any] = {}
+    for place, (_, column) in enumerate(piece.items()):
+        if place in measured:
+            columns[place] = column
+        else:
+            codes, texts = pd.factorize(column.to_numpy())
+            columns[place] = pd.Categorical.from_codes(codes, pd.Index(texts, dtype=object), validate=False)
+    return pd.DataFrame(columns, copy=False)
+
+
+def _is_measured(texts: set[str], mark: str, rows: int) -> bool:
+    """Many different plain numbers, unless every mark among them might separate thousands."""
+    if 10 * len(texts) <= rows or (mark == "," and any("." in text for text in texts)):
+        return False
+    texts = {text.replace(mark, ".") for text in texts}
     pointed = [text for text in texts if "." in text]
     ambiguous = bool(pointed) and all(re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) for text in pointed)
-    return 10 * len(texts) > len(cells) and are_plain_numbers(texts) and not ambiguous
+    return are_plain_numbers(texts) and not ambiguous

@@ -57,8 +57,8 @@ def _may_be_heading(cells: NDArray[Any], row: int) -> bool:
     """It leaves out or repeats a name where the next row has one."""
     if row + 1 >= len(cells):
         return False
-    upper = [name_in(above) for above, below in zip(cells[row], cells[row + 1], strict=True) if below != ""]
-    return "" in upper or len(set(upper)) < min(len(upper), len(set(cells[row + 1]) - {""}))
+    pairs = [(above, below) for above, below in zip(cells[row], cells[row + 1], strict=True) if below != ""]
+    return any(above == "" for above, _ in pairs) or len({above for above, _ in pairs}) < len(set(pairs))
 
 
 def _is_words(cells: NDArray[Any], strictly: bool) -> bool:

@@ -14,6 +14,7 @@ from engine.files.layout import Layout, find_layout
 from engine.files.reading import Reading, read_file
 from engine.files.sheets import Sheet
 from engine.files.sources import WORKBOOKS, is_workbook, naming, text_of
+from engine.files.study_sheets import holds_settings
 from engine.table.study import Study
 
 
@@ -30,13 +31,13 @@ def open_unattended(path: Path, choices: Choices, job: Job) -> Reading:
     return reading
 
 
-def sheet_names(path: Path) -> list[str]:
-    """The visible worksheets, if it is a workbook."""
+def table_sheets(path: Path) -> list[str]:
+    """A workbook's visible sheets, but for those that hold settings."""
     with naming(path.name):
         if path.suffix.lower() not in WORKBOOKS or not is_workbook(path):
             return []
         with open_book(path) as book:
-            return book.names
+            return [name for name in book.names if not holds_settings(name)] or book.names
 
 
 def load_prices(study: Study, path: Path, job: Job) -> Study:
@@ -61,7 +62,7 @@ def _layouts(path: Path, job: Job) -> list[Layout]:
             sheets = [book.read(name, job) for name in book.names]
     else:
         with text_of(path, None) as text:
-            sheets = [read_delimited(text, None, job)]
+            sheets = [read_delimited(text, Choices(), job)]
     if layouts := [_headed(sheet) for sheet in sheets if sheet.cells.size]:
         return layouts
     raise InputError("It holds no table.")

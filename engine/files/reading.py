@@ -18,7 +18,7 @@ from engine.files.layout import find_layout
 from engine.files.project import PROJECT_SUFFIX, read_project
 from engine.files.sheets import Sheet
 from engine.files.sources import Text, is_workbook, naming, text_of
-from engine.files.study_sheets import CASES, ROLES, SETTINGS
+from engine.files.study_sheets import CASES, ROLES, SETTINGS, holds_settings
 from engine.files.values import ValueReader, unguarded
 from engine.table import edits
 from engine.table.roles import new_table, with_outcome
@@ -71,14 +71,14 @@ def _from_text(text: Text, name: str, suffix: str, choices: Choices, job: Job) -
         read = read_orange
     else:
         text.stream.seek(0)
-        return _from_sheet(read_delimited(text, choices.separator, job), name, choices, job, uci=suffix == ".data")
+        return _from_sheet(read_delimited(text, choices, job), name, choices, job, uci=suffix == ".data")
     table = read(chain(top, text.stream), job).table(choices.missing, job)
     return Reading(Study(name, table), Choices(encoding=text.encoding), text.doubts)
 
 
 def _from_book(book: Book, stem: str, choices: Choices, job: Job) -> Reading:
     by_name = {name.casefold(): name for name in book.names}
-    settings = {by_name.get(title.casefold()) for titles, _ in SETTINGS for title in titles}
+    settings = set(filter(holds_settings, book.names))
     cases = by_name.get(CASES.casefold()) if ROLES.casefold() in by_name else None
     if chosen := choices.sheet or cases:
         name, sheet = chosen, book.read(chosen, job)

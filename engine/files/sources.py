@@ -15,6 +15,7 @@ from engine.files.choices import ChoiceError, Doubt
 ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 WORKBOOKS = {".xlsx": ZIP, ".xlsm": ZIP, ".xlsb": ZIP, ".ods": ZIP, ".xls": OLE}
 MOST_BYTES = 1_000_000_000
+PROTECTED = "It is protected by a password. Save a copy without one."
 _SIGNATURES = {
     ZIP: "a zip archive or a workbook. Unpack it, or end its name in .xlsx or .ods",
     OLE: "an old Office file. If it is a workbook, end its name in .xls",
@@ -49,8 +50,10 @@ def is_workbook(path: Path) -> bool:
     if not start:
         raise InputError("The file is empty.")
     expected = WORKBOOKS.get(path.suffix.lower())
-    if expected and start.startswith((ZIP, OLE)):  # a password turns a zip into the other kind
+    if expected and start.startswith(expected):
         return True
+    if start.startswith(OLE) and "EncryptedPackage".encode("utf-16-le") in path.read_bytes():
+        raise InputError(PROTECTED)  # a password wraps a workbook in the old kind of file
     markup = start.removeprefix(codecs.BOM_UTF8).lstrip().lower()
     for signature, kind in _SIGNATURES.items():
         if start.startswith(signature) or markup.startswith(signature):
@@ -72,7 +75,7 @@ class Text:
 @contextmanager
 def text_of(path: Path, chosen_encoding: str | None) -> Iterator[Text]:
     data = path.read_bytes()
-    encoding = chosen_encoding or chardet.detect(data, max_bytes=len(data), prefer_superset=True)["encoding"]
+    encoding = chosen_encoding or chardet.detect(data, max_bytes=len(data))["encoding"]
     if not encoding:
         raise ChoiceError("It is not text in any encoding we know. Save it as “CSV UTF-8”, or name its encoding.")
     certain = chosen_encoding or encoding.lower().startswith("utf") or data.isascii()

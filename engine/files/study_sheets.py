@@ -21,8 +21,8 @@ from engine.table.table import Column, Kind, Role, Table
 CASES, ROLES, ORDERS, PRICES, LOSSES = "Cases", "Roles", "Orders", "Test prices", "Losses"
 SIX_ACTIONS = ["accept", "defer", "reject"]
 LIKELIEST = "the likeliest outcome"
-_ROLE_WORDS = {Role.CONDITION: "attribute", Role.DECISION: "outcome", Role.LABEL: "label", Role.IGNORED: "ignored"}
-_ROLES = {word: role for role, word in _ROLE_WORDS.items()} | {role.value: role for role in Role}
+ROLE_WORDS = {Role.CONDITION: "attribute", Role.DECISION: "outcome", Role.LABEL: "label", Role.IGNORED: "ignored"}
+_ROLES = {word: role for role, word in ROLE_WORDS.items()} | {role.value: role for role in Role}
 _REQUIRED = "required"
 
 
@@ -37,7 +37,7 @@ def study_grids(study: Study) -> Iterator[Grid]:
         ROLES,
         [
             field("Column", lambda c: c.name),
-            field("Role", lambda c: _REQUIRED if c.required else _ROLE_WORDS[c.role]),
+            field("Role", lambda c: _REQUIRED if c.required else ROLE_WORDS[c.role]),
             field("Kind", lambda c: c.chosen_kind.value if c.chosen_kind else ""),
             field("Better", lambda c: "lower" if c.lower_is_better else "higher"),
             field("Cuts", lambda c: "; ".join(map(repr, map(float, c.cuts)))),
@@ -154,3 +154,7 @@ SETTINGS: list[tuple[tuple[str, ...], Callable[[Study, Layout], Study | None]]] 
     ((PRICES, "Prices", "Costs"), _with_prices),
     ((LOSSES,), _with_losses),
 ]
+
+
+def holds_settings(sheet: str) -> bool:
+    return any(sheet.casefold() == title.casefold() for titles, _ in SETTINGS for title in titles)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from engine.table.cells import (
     dressed_numbers,
     marks_from,
     number_candidates,
-    parse_column,
+    parse,
     parse_distinct,
     tidy,
 )
@@ -26,7 +27,7 @@ from engine.table.roles import distinct_names
 VALUES_TO_JUDGE = 200
 COLUMNS_TO_JUDGE = 500
 FORMULA_START = re.compile(r"'*[=+\-@].")  # a CSV file guards such text with an apostrophe
-_LONGEST_WHOLE = 2.0**53
+_LONGEST_WHOLE = 1e15
 
 
 class ValueReader:
@@ -36,6 +37,7 @@ class ValueReader:
         self._shown = self._marks_shown()
         self._mark = choices.decimal_mark or (min(self._shown) if len(self._shown) == 1 else layout.decimal_mark)
         self._marks = choices.decimal_mark or marks_from(self._mark)
+        self._gaps = _numbers(choices.missing, self._mark)
         self.doubts: dict[str, Doubt] = {}  # one for each choice
         self.found = replace(choices, decimal_mark=self._mark)
 
@@ -43,7 +45,7 @@ class ValueReader:
         arrays = []
         for place in range(len(self._names)):
             job.progress("Reading the columns", place / len(self._names))
-            arrays.append(without_marks(self._column(place), self._choices.missing, self._mark))
+            arrays.append(self._column(place))
         return arrays
 
     def _marks_shown(self) -> set[str]:
@@ -61,18 +63,22 @@ class ValueReader:
         spellings = np.concatenate([values for codes, values in coded if codes is not None] + [np.array([], object)])
         places, distinct = pd.factorize(spellings)
         cells = self._parsed(distinct.tolist(), self._names[place])[places] if len(distinct) else np.empty(0)
+        if any(codes is None for codes, _ in coded[1:]):
+            cells = _as_numbers(cells)
         parts, start = [], 0
         for codes, values in coded:
             if codes is None:
-                parts.append(values)
+                parts.append(np.where(np.isin(values, self._gaps), MISSING, values) if self._gaps else values)
             else:
                 parts.append(np.append(cells[start : start + len(values)], MISSING)[codes])
                 start += len(values)
-        return np.concatenate(parts)
+        array = np.concatenate(parts)
+        return array + 0.0 if array.dtype == float else array  # minus zero is zero
 
     def _parsed(self, values: list[object], name: str) -> NDArray[Any]:
         if self._separator:
             values = [unguarded(value) if isinstance(value, str) else value for value in values]
+        values = without_marks(values, self._choices.missing, self._mark)
         cells = parse_distinct(values, self._marks)
         self._check_mark(values, name)
         return cells if cells.dtype == float else self._with_dates(cells, name)
@@ -120,12 +126,20 @@ def _coded(piece: "NDArray[Any] | pd.Series[Any]") -> tuple[NDArray[Any] | None,
     if isinstance(piece, pd.Series) and isinstance(piece.dtype, pd.CategoricalDtype):
         return piece.cat.codes.to_numpy(), piece.cat.categories.to_numpy(object)
     array = np.asarray(piece)
-    if array.dtype.kind in "iu" and np.abs(array.astype(float)).max(initial=0) >= _LONGEST_WHOLE:
-        array = array.astype(str).astype(object)  # codes, whose digits a float would lose
     if array.dtype.kind in "iuf" or pd.api.types.infer_dtype(array) == "floating":
-        numbers = array.astype(float) + 0.0
-        return None, np.where(np.isinf(numbers), MISSING, numbers)
+        numbers = np.asarray(array, float)
+        odd = np.abs(numbers) >= (_LONGEST_WHOLE if array.dtype.kind in "iu" else np.inf)
+        if not odd.any():
+            return None, numbers
+        array = np.where(odd, array.astype(str).astype(object), numbers)  # as words, like any long code
     return pd.factorize(array.astype(object, copy=False))
+
+
+def _as_numbers(cells: NDArray[Any]) -> NDArray[Any]:
+    """A long column gives up the spelling of its NAs, which would keep it from being stored as numbers."""
+    if cells.dtype == float or number_candidates(cells) or any(isinstance(cell, datetime) for cell in cells):
+        return cells
+    return np.array([MISSING if isinstance(cell, str) else cell for cell in cells])
 
 
 def unguarded(text: str) -> str:
@@ -133,12 +147,17 @@ def unguarded(text: str) -> str:
     return text[1:] if text.startswith("'") and FORMULA_START.match(text) and text[-1] != "'" else text
 
 
-def without_marks(array: NDArray[Any], missing: tuple[str, ...], decimal_mark: str = ".") -> NDArray[Any]:
-    """Empties the cells that equal one of the user's marks, so -200 also empties -200.0."""
+def without_marks(values: list[object], missing: tuple[str, ...], decimal_mark: str = ".") -> list[object]:
+    """Empties the texts that are the user's marks. It comes before parsing, where they would pass for words."""
     if not missing:
-        return array
-    marks = [*missing, *(parse_column([mark], decimal_mark)[0] for mark in missing)]
-    array = np.where(pd.Series(array, dtype=array.dtype).isin(marks), MISSING, array)
-    return (
-        array.astype(float) if array.dtype != float and all(isinstance(c, float) for c in pd.unique(array)) else array
-    )
+        return values
+    numbers = _numbers(missing, decimal_mark)
+    texts = {value: tidy(value) for value in values if isinstance(value, str)}
+    dressed = dressed_numbers(texts.values(), decimal_mark) if numbers else {}
+    marked: set[object] = {value for value, text in texts.items() if text in missing or dressed.get(text) in numbers}
+    return ["" if value in marked or value in numbers else value for value in values]
+
+
+def _numbers(missing: tuple[str, ...], decimal_mark: str) -> list[float]:
+    """So that -200 also empties -200.0."""
+    return [cell for mark in missing if isinstance(cell := parse(mark, decimal_mark), float)]

@@ -67,7 +67,7 @@ def parse(raw: object, decimal_mark: str = ".") -> Cell:
 def parse_column(raw: Sequence[object] | NDArray[Any], decimal_mark: str = ".") -> NDArray[Any]:
     """Cells that belong together. `decimal_mark` settles only what the cells leave open, such as 1,234 alone."""
     codes, distinct = pd.factorize(np.asarray(raw, dtype=object), use_na_sentinel=False)
-    return parse_distinct(distinct.tolist(), marks_from(decimal_mark)).take(codes)
+    return np.asarray(parse_distinct(distinct.tolist(), marks_from(decimal_mark))[codes])
 
 
 def marks_from(usual_mark: str) -> str:
@@ -93,10 +93,14 @@ def parse_distinct(values: Sequence[object], marks: str) -> NDArray[Any]:
     cells = [_plain(value) for value in values]
     if marks.startswith(",") or (marks and any(isinstance(cell, str) for cell in cells)):
         texts = number_candidates(values)
-        numbers = max((dressed_numbers(texts, mark) for mark in marks), key=len)
+        numbers = max((dressed_numbers(texts, mark, any(map(_is_number, cells))) for mark in marks), key=len)
         if len(numbers) >= 0.75 * len(texts):  # among words, "1,2" is a word too
             cells = [numbers.get(value, cell) for value, cell in zip(values, cells, strict=True)]
     return np.array(cells, dtype=float if all(isinstance(cell, float) for cell in cells) else object)
+
+
+def _is_number(cell: Cell) -> bool:
+    return isinstance(cell, float) and not math.isnan(cell)
 
 
 def _plain(value: object) -> Cell:
@@ -121,11 +125,11 @@ def number_candidates(values: Iterable[object]) -> set[str]:
     return {v for v in values if isinstance(v, str) and v.lower() not in MISSING_AMONG_NUMBERS} - ALWAYS_MISSING
 
 
-def dressed_numbers(texts: Iterable[str], mark: str) -> dict[object, float]:
+def dressed_numbers(texts: Iterable[str], mark: str, among_numbers: bool = False) -> dict[object, float]:
     """The texts that are numbers under this decimal mark, perhaps with thousands, per cent or currency."""
     found = {text: match for text in texts if (match := _DRESSED[mark].fullmatch(unicodedata.normalize("NFKC", text)))}
-    if all(match["after"] for match in found.values()):  # (1), (2), (3) are names, not an accountant's debts
-        return {}
+    if not among_numbers and all(match["after"] for match in found.values()):
+        return {}  # (1), (2), (3) are names, not an accountant's debts
     return {text: _undress(match) for text, match in found.items()}
 
 

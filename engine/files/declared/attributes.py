@@ -51,7 +51,7 @@ class Declared:
 
     def _column(self, name: str, attribute: Attribute, texts: NDArray[Any], missing: tuple[str, ...]) -> Column:
         codes, distinct = pd.factorize(texts)
-        values = without_marks(parse_distinct(distinct.tolist(), ""), missing)
+        values = parse_distinct(without_marks(distinct.tolist(), missing), "")
         if attribute.day_first is not None:
             dates = dates_in((value for value in values.tolist() if isinstance(value, str)), attribute.day_first)
             values = np.array([dates.get(value, value) for value in values.tolist()], object)

@@ -1,0 +1,33 @@
+"""Writes a file and reads it back."""
+
+from openpyxl import Workbook
+
+from engine.contracts.job import Job
+from engine.files.choices import Choices
+from engine.files.reading import read_file
+
+
+def read(folder, content, name="cases.csv", written_as="utf-8", **choices):
+    (folder / name).write_bytes(content.encode(written_as) if isinstance(content, str) else content)
+    return read_file(folder / name, Choices(**choices), Job())
+
+
+def save_book(path, merged=(), **sheets):
+    book = Workbook()
+    book.remove(book.active)
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    for cells in merged:
+        book.active.merge_cells(cells)
+    book.save(path)
+    return path
+
+
+def read_book(folder, merged=(), **sheets):
+    return read_file(save_book(folder / "cases.xlsx", merged, **sheets), Choices(), Job())
+
+
+def doubts(reading):
+    return " ".join(doubt.text for doubt in reading.doubts)
