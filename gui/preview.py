@@ -18,7 +18,7 @@ from engine.table import edits
 from engine.table.cells import spell
 from engine.table.table import Role, Table
 from gui.jobs import Jobs, Task
-from gui.widgets import Chooser, MessageBar, button, column, label, row
+from gui.widgets import Chooser, MessageBar, button, column, label, row, set_look
 
 Index = QModelIndex | QPersistentModelIndex
 ROWS_SHOWN, COLUMNS_SHOWN = 200, 200
@@ -49,7 +49,7 @@ _CHOICES: dict[str, tuple[str, dict[Any, str]]] = {
     "separator": ("Separator", SEPARATORS),
     "encoding": ("Encoding", ENCODINGS),
     "decimal_mark": ("Decimal mark", DECIMAL_MARKS),
-    "dates": ("01/02/2024 is", {DAY_FIRST: "1 February", MONTH_FIRST: "January 2"}),
+    "dates": ("A date such as 01/02/2024", {DAY_FIRST: "1 February", MONTH_FIRST: "January 2"}),
 }
 
 
@@ -74,7 +74,10 @@ class Preview(QDialog):
         self.message, self.summary = MessageBar(), label(look="muted")
         self.view, self._cells = QTableView(wordWrap=False), _Cells(self)
         self.view.setModel(self._cells)
-        self.view.horizontalHeader().setMaximumSectionSize(220)
+        self.view.horizontalHeader().setMinimumSectionSize(72)
+        self.view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
+        self.view.horizontalHeader().setResizeContentsPrecision(20)
+        self.view.verticalHeader().setDefaultSectionSize(self.fontMetrics().lineSpacing() + 8)
         self.open_button = button("Open", self._open, "primary")
         self.open_button.setDefault(True)
         self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
@@ -114,7 +117,10 @@ class Preview(QDialog):
         options, given, found = self._options[key], getattr(self._choices, key), getattr(self._found, key)
         declared = self._reading is not None and self._found.header_row is None and key != "encoding"
         guess = f": {options.get(found, found)}" if given is None and found is not None and self._reading else ""
-        automatic = "As the file declares" if declared else f"Automatic{guess}"
+        asked = self._reading is not None and any(doubt.choice == key for doubt in self._reading.questions)
+        automatic = "Choose…" if asked else "As the file declares" if declared else f"Automatic{guess}"
+        if asked:
+            box.setFocus()
         box.offer(
             [("", automatic), *((str(v), text) for v, text in options.items())], "" if given is None else str(given)
         )
@@ -127,7 +133,11 @@ class Preview(QDialog):
         names = [column.name for column in table.columns] if table is not None else []
         self.outcome.offer(((n, n) for n in names), table.decision.name if table is not None and table.decision else "")
         self.summary.setText("" if table is None else f"{counted(len(table), 'row')}, {counted(len(names), 'column')}")
-        self.open_button.setEnabled(self._reading is not None and not self._reading.questions)
+        self._allow_opening(self._reading is not None and not self._reading.questions)
+
+    def _allow_opening(self, allowed: bool) -> None:
+        self.open_button.setEnabled(allowed)
+        set_look(self.open_button, "primary" if allowed else "large")
 
     def _table(self) -> Table | None:
         if not self._reading:
@@ -148,14 +158,14 @@ class Preview(QDialog):
 
     def _wait_for_typing(self) -> None:
         self._forget()
-        self.open_button.setEnabled(False)
+        self._allow_opening(False)
         self._pause.start()
 
     def _read_again(self) -> None:
         self._forget()
         marks = tuple(filter(None, map(str.strip, self.missing.text().split(";"))))
         self._choices = choices = replace(self._choices, missing=marks, keep_all_rows=self.keep_rows.isChecked())
-        self.open_button.setEnabled(False)
+        self._allow_opening(False)
         self.summary.setText("Reading…")
         read = self._read
 

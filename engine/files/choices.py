@@ -26,10 +26,10 @@ class Choices:
 
 @dataclass(frozen=True)
 class Doubt:
-    """A guess that the user should see. With `remedy` it is too open to guess, and must be settled."""
+    """A guess that the user should see. With `choice` it is too open to guess, and that choice must be made."""
 
     text: str
-    remedy: str = ""  # the command line's options that settle it
+    choice: str = ""
 
 
 class ChoiceError(InputError):

@@ -110,7 +110,7 @@ def _rest(text: Text, separator: str, chosen_mark: str | None, top: NDArray[Any]
                 low_memory=False,
                 chunksize=CELLS_AT_ONCE // width,
             ):
-                pieces.append(_compact(piece, measured))
+                pieces.append(_compact(piece))
                 read += len(piece)
                 check_size(read - 1, width - 1)
                 job.progress("Reading the lines", min(1, read / max(1, text.lines)))
@@ -123,14 +123,14 @@ def _rest(text: Text, separator: str, chosen_mark: str | None, top: NDArray[Any]
     return [piece for piece in pieces if len(piece)]
 
 
-def _compact(piece: pd.DataFrame, measured: set[int]) -> pd.DataFrame:
+def _compact(piece: pd.DataFrame) -> pd.DataFrame:
     """Asked for categories itself, the parser would turn 007 into 7."""
     columns: dict[int, Any] = {}
     for place, (_, column) in enumerate(piece.items()):
-        if place in measured:
+        if column.dtype.kind in "iuf":
             columns[place] = column
         else:
-            codes, texts = pd.factorize(column.to_numpy())
+            codes, texts = pd.factorize(column.to_numpy(object))
             columns[place] = pd.Categorical.from_codes(codes, pd.Index(texts, dtype=object), validate=False)
     return pd.DataFrame(columns, copy=False)
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from engine.contracts.errors import InputError
 from engine.contracts.job import Job
 from engine.files.books import open_book
-from engine.files.choices import ChoiceError, Choices
+from engine.files.choices import DAY_FIRST, MONTH_FIRST, ChoiceError, Choices
 from engine.files.costs import price_columns, with_loss_matrix, with_prices
 from engine.files.delimited import read_delimited
 from engine.files.headers import past_titles
@@ -16,6 +16,8 @@ from engine.files.sheets import Sheet
 from engine.files.sources import WORKBOOKS, is_workbook, naming, text_of
 from engine.files.study_sheets import holds_settings
 from engine.table.study import Study
+
+_REMEDIES = {"decimal_mark": "--decimal point or comma", "dates": f"--dates {DAY_FIRST} or {MONTH_FIRST}"}
 
 
 def open_study(path: Path, job: Job, sheet: str | None = None) -> Study:
@@ -27,7 +29,7 @@ def open_unattended(path: Path, choices: Choices, job: Job) -> Reading:
     """With nobody to ask, an open question is an error."""
     reading = read_file(path, choices, job)
     for question in reading.questions:
-        raise ChoiceError(f"{path.name}: {question.text} Give {question.remedy}.")
+        raise ChoiceError(f"{path.name}: {question.text} Give {_REMEDIES[question.choice]}.")
     return reading
 
 

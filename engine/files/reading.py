@@ -37,7 +37,7 @@ class Reading:
 
     @property
     def questions(self) -> list[Doubt]:
-        return [doubt for doubt in self.doubts if doubt.remedy]
+        return [doubt for doubt in self.doubts if doubt.choice]
 
 
 def read_file(path: Path, choices: Choices, job: Job) -> Reading:

@@ -96,7 +96,7 @@ class ValueReader:
             settled = len(point) != len(comma) or len(self._shown) == 1
             if not (settled or ("." in example and self._separator in (",", " "))):
                 text = f"In “{name}”, {example} may have a decimal mark or a thousands separator."
-                self.doubts["mark"] = Doubt(f"{text} Choose the decimal mark.", "--decimal point or --decimal comma")
+                self.doubts["mark"] = Doubt(f"{text} Choose the decimal mark.", "decimal_mark")
         elif len(comma) > len(point) and 4 * len(comma) >= 3 * len(sample) and not self._separator:
             text = f"In “{name}”, text such as {min(map(str, comma.keys() - point.keys()))} is read as a number."
             self.doubts.setdefault("mark", Doubt(f"{text} To keep it as text, make the decimal mark a point."))
@@ -117,7 +117,7 @@ class ValueReader:
             if not (days.keys() < months.keys() or months.keys() < days.keys()):
                 example = min(str(text) for text in days if days[text] != months.get(text))
                 text = f"In “{name}”, {example} may have the day or the month first. Choose the order of dates."
-                self.doubts["dates"] = Doubt(text, f"--dates {DAY_FIRST} or --dates {MONTH_FIRST}")
+                self.doubts["dates"] = Doubt(text, "dates")
         return np.array([dates.get(cell, cell) for cell in cells.tolist()], object)
 
 

@@ -67,7 +67,7 @@ def parse(raw: object, decimal_mark: str = ".") -> Cell:
 def parse_column(raw: Sequence[object] | NDArray[Any], decimal_mark: str = ".") -> NDArray[Any]:
     """Cells that belong together. `decimal_mark` settles only what the cells leave open, such as 1,234 alone."""
     codes, distinct = pd.factorize(np.asarray(raw, dtype=object), use_na_sentinel=False)
-    return np.asarray(parse_distinct(distinct.tolist(), marks_from(decimal_mark))[codes])
+    return parse_distinct(distinct.tolist(), marks_from(decimal_mark))[codes]
 
 
 def marks_from(usual_mark: str) -> str:
@@ -88,7 +88,7 @@ def are_plain_numbers(values: Iterable[object]) -> bool:
 def parse_distinct(values: Sequence[object], marks: str) -> NDArray[Any]:
     """A column's different values. `marks` are the decimal marks to try; with none, only plain numbers count."""
     if not marks.startswith(",") and are_plain_numbers(values):
-        return np.array(values, dtype=float) + 0.0
+        return np.asarray(np.array(values, dtype=float) + 0.0)
     values = [tidy(value) if isinstance(value, str) else value for value in values]
     cells = [_plain(value) for value in values]
     if marks.startswith(",") or (marks and any(isinstance(cell, str) for cell in cells)):
