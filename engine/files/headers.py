@@ -35,6 +35,10 @@ def find_header(cells: NDArray[Any], expected: bool) -> Header:
     """`expected` says whether files of this kind usually have one."""
     row, groups = past_titles(cells), None
     cells = cells[:, np.unique(np.linspace(0, cells.shape[1] - 1, COLUMNS_TO_JUDGE).astype(int))]
+    widths = (cells != "").sum(axis=1)
+    wider = row + int(np.argmax(widths[row : row + ROWS_TO_JUDGE] > widths[row]))
+    if wider > row + 1 and _is_words(cells[wider:], strictly=True):  # below details such as “Exported, Monday”
+        row = wider
     while row < ROWS_TO_JUDGE and _may_be_heading(cells, row) and _is_words(cells[row + 1 :], strictly=True):
         row, groups = row + 1, row
     if groups is None and _is_data(cells[row:], expected):
@@ -86,6 +90,8 @@ def _is_blank(value: object) -> bool:
 def _is_data(cells: NDArray[Any], expected: bool) -> bool:
     """True if no numeric column is headed by a word, and most other names could be values of their columns."""
     names, fits = [name_in(cell) for cell in cells[0]], []
+    if len(others := cells[(cells != cells[0]).any(axis=1)]):  # joined exports repeat their header
+        cells = np.vstack([cells[:1], others])
     for column in cells.T:
         if (column == "").all():
             continue

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from engine.contracts.wording import counted
 from engine.files.choices import NO_HEADER, ChoiceError, Choices, Doubt
-from engine.files.headers import Header, find_header, joined_names, name_in
+from engine.files.headers import Header, find_header, joined_names, name_in, past_titles
 from engine.files.sheets import Sheet
 from engine.table.cells import parse_column
 
@@ -56,10 +56,13 @@ def find_layout(sheet: Sheet, choices: Choices, header_expected: bool = True) ->
     footer = 0 if choices.keep_all_rows else _footer_rows(sheet, filled, body)
     doubts = [*sheet.doubts, *_doubts(header, rows + sheet.first_row, first, footer, choices)]
     body = body[: len(body) - footer]
-    if heads and sheet.separator and header.groups is None:
-        _check_overflow(filled, heads[0], body)
     kept = np.zeros(len(filled), bool)
     kept[body] = True
+    if heads and sheet.separator and header.groups is None:
+        doubts += _overflow(filled, heads[0], body)
+    if heads and not choices.keep_all_rows and len(repeats := _repeats(sheet.cells, heads[0])):
+        kept[repeats] = False
+        doubts.append(Doubt(f"Row {repeats[0] + sheet.first_row} repeats the header. Such rows are left out."))
     columns = np.flatnonzero(filled[kept].any(axis=0) | filled[heads[:1]].any(axis=0))
     names, groups = ([name_in(cell) for cell in row] for row in _heads(sheet, filled, heads, columns))
     ends = np.cumsum([height, *map(len, sheet.rest)])
@@ -75,6 +78,12 @@ def find_layout(sheet: Sheet, choices: Choices, header_expected: bool = True) ->
         NO_HEADER if named is None else named + sheet.first_row,
         doubts,
     )
+
+
+def headed_layout(sheet: Sheet) -> Layout:
+    """Costs and settings always have a header, even if it is all numbers, and no row of theirs is a total."""
+    header_row = sheet.first_row + past_titles(sheet.cells)
+    return find_layout(sheet, Choices(header_row=header_row, keep_all_rows=True)).whole()
 
 
 def _heads(sheet: Sheet, filled: NDArray[np.bool_], heads: list[int], columns: NDArray[np.int64]) -> list[Any]:
@@ -156,10 +165,16 @@ def _doubts(header: Header, numbers: NDArray[np.int64], first: int, footer: int,
     return [Doubt(text) for text in texts]
 
 
-def _check_overflow(filled: NDArray[np.bool_], header: int, body: NDArray[np.int64]) -> None:
+def _repeats(cells: NDArray[Any], header: int) -> NDArray[np.int64]:
+    alike = header + 1 + np.flatnonzero(cells[header + 1 :, 0] == cells[header, 0])
+    return np.asarray(alike[(cells[alike] == cells[header]).all(axis=1)])
+
+
+def _overflow(filled: NDArray[np.bool_], header: int, body: NDArray[np.int64]) -> list[Doubt]:
     """A few lines that run past the header hold an unquoted separator, which has shifted their values."""
     over = body[filled[body, np.flatnonzero(filled[header])[-1] + 1 :].any(axis=1)]
     if 0 < len(over) < len(body) / 2:
         raise ChoiceError(
             f"Line {over[0] + 1} has more values than the header has names. Quote values that hold the separator."
         )
+    return [Doubt("The lines have more values than the header has names. Check which is which.")] if len(over) else []

@@ -1,5 +1,6 @@
 """Opens the files that a user names."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,12 +10,11 @@ from engine.files.books import open_book
 from engine.files.choices import DAY_FIRST, MONTH_FIRST, ChoiceError, Choices
 from engine.files.costs import price_columns, with_loss_matrix, with_prices
 from engine.files.delimited import read_delimited
-from engine.files.headers import past_titles
-from engine.files.layout import Layout, find_layout
+from engine.files.layout import Layout, headed_layout
 from engine.files.reading import Reading, read_file
-from engine.files.sheets import Sheet
 from engine.files.sources import WORKBOOKS, is_workbook, naming, text_of
 from engine.files.study_sheets import holds_settings
+from engine.files.values import with_certain_mark
 from engine.table.study import Study
 
 _REMEDIES = {"decimal_mark": "--decimal point or comma", "dates": f"--dates {DAY_FIRST} or {MONTH_FIRST}"}
@@ -45,32 +45,24 @@ def table_sheets(path: Path) -> list[str]:
 def load_prices(study: Study, path: Path, job: Job) -> Study:
     """From the first sheet that has the right headers."""
     with naming(path.name):
-        layouts = _layouts(path, job)
-        layout = next((layout for layout in layouts if price_columns(layout.header)), layouts[0])
-        return replace(study, table=with_prices(study.table, layout))
+        return replace(study, table=with_prices(study.table, _costs(path, price_columns, job)))
 
 
 def load_loss_matrix(study: Study, path: Path, job: Job) -> Study:
     """From the first sheet whose first column is headed “action”, or else the first of all."""
     with naming(path.name):
-        layouts = _layouts(path, job)
-        layout = next((layout for layout in layouts if layout.header[0].lower() == "action"), layouts[0])
+        layout = _costs(path, lambda header: header[0].lower() == "action", job)
         return replace(study, losses=with_loss_matrix(study.losses, study.table, layout))
 
 
-def _layouts(path: Path, job: Job) -> list[Layout]:
+def _costs(path: Path, suits: Callable[[list[str]], object], job: Job) -> Layout:
     if is_workbook(path):
         with open_book(path) as book:
             sheets = [book.read(name, job) for name in book.names]
     else:
         with text_of(path, None) as text:
             sheets = [read_delimited(text, Choices(), job)]
-    if layouts := [_headed(sheet) for sheet in sheets if sheet.cells.size]:
-        return layouts
-    raise InputError("It holds no table.")
-
-
-def _headed(sheet: Sheet) -> Layout:
-    """Costs always have a header, even if it is all numbers, and no row of theirs is a total."""
-    header_row = sheet.first_row + past_titles(sheet.cells)
-    return find_layout(sheet, Choices(header_row=header_row, keep_all_rows=True)).whole()
+    if not (layouts := [headed_layout(sheet) for sheet in sheets if sheet.cells.size]):
+        raise InputError("It holds no table.")
+    layout = next((layout for layout in layouts if suits(layout.header)), layouts[0])
+    return with_certain_mark(layout, sheets[0].separator, job)

@@ -14,7 +14,7 @@ from engine.files.declared.arff import read_arff
 from engine.files.declared.isf import read_isf
 from engine.files.declared.orange import is_orange, read_orange
 from engine.files.delimited import read_delimited
-from engine.files.layout import find_layout
+from engine.files.layout import find_layout, headed_layout
 from engine.files.project import PROJECT_SUFFIX, read_project
 from engine.files.sheets import Sheet
 from engine.files.sources import Text, is_workbook, naming, text_of
@@ -95,8 +95,7 @@ def _from_book(book: Book, stem: str, choices: Choices, job: Job) -> Reading:
         for other in filter(None, (by_name.get(title.casefold()) for title in titles)):
             if (cells := book.read(other, job)).cells.size:
                 with naming(f"Sheet “{other}”"):
-                    layout = find_layout(cells, Choices(header_row=cells.first_row, keep_all_rows=True))
-                    if applied := apply(study, layout):
+                    if applied := apply(study, headed_layout(cells)):
                         study = applied
                         break
     return replace(reading, study=study)

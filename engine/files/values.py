@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from engine.contracts.errors import InputError
 from engine.contracts.job import Job
 from engine.files.choices import DAY_FIRST, MONTH_FIRST, Choices, Doubt
 from engine.files.dates import dates_in
@@ -27,6 +28,7 @@ from engine.table.roles import distinct_names
 VALUES_TO_JUDGE = 200
 COLUMNS_TO_JUDGE = 500
 FORMULA_START = re.compile(r"'*[=+\-@].")  # a CSV file guards such text with an apostrophe
+_CHOOSE_MARK = "Choose the decimal mark."
 _LONGEST_WHOLE = 1e15
 
 
@@ -96,7 +98,7 @@ class ValueReader:
             settled = len(point) != len(comma) or len(self._shown) == 1
             if not (settled or ("." in example and self._separator in (",", " "))):
                 text = f"In “{name}”, {example} may have a decimal mark or a thousands separator."
-                self.doubts["mark"] = Doubt(f"{text} Choose the decimal mark.", "decimal_mark")
+                self.doubts["mark"] = Doubt(f"{text} {_CHOOSE_MARK}", "decimal_mark")
         elif len(comma) > len(point) and 4 * len(comma) >= 3 * len(sample) and not self._separator:
             text = f"In “{name}”, text such as {min(map(str, comma.keys() - point.keys()))} is read as a number."
             self.doubts.setdefault("mark", Doubt(f"{text} To keep it as text, make the decimal mark a point."))
@@ -119,6 +121,15 @@ class ValueReader:
                 text = f"In “{name}”, {example} may have the day or the month first. Choose the order of dates."
                 self.doubts["dates"] = Doubt(text, "dates")
         return np.array([dates.get(cell, cell) for cell in cells.tolist()], object)
+
+
+def with_certain_mark(layout: Layout, separator: str | None, job: Job) -> Layout:
+    """For costs, which have no preview in which to ask."""
+    reader = ValueReader(layout, Choices(), separator)
+    reader.arrays(job)
+    if (doubt := reader.doubts.get("mark")) and doubt.choice:
+        raise InputError(doubt.text.replace(_CHOOSE_MARK, "Drop the separator, or add a 0 to the decimals."))
+    return replace(layout, decimal_mark=reader.found.decimal_mark or ".")
 
 
 def _coded(piece: "NDArray[Any] | pd.Series[Any]") -> tuple[NDArray[Any] | None, NDArray[Any]]:
