@@ -74,7 +74,7 @@ def _check_complete(table: Table, prices: dict[int, Price]) -> None:
 
 
 def with_loss_matrix(losses: Losses, table: Table, layout: Layout, complete: bool = True) -> Losses:
-    """A row for each action, named in the first column, and a column for each true class. `complete` allows no gaps."""
+    """A row for each action, named in the first column, and a column for each true class. `complete` allows no fault."""
     classes = outcome_of(table).classes
     states = [find_class(name, classes) for name in layout.header[1:]]
     names = [name_in(cell) for cell in layout.body[:, 0]]
@@ -90,7 +90,7 @@ def with_loss_matrix(losses: Losses, table: Table, layout: Layout, complete: boo
     matrix: dict[tuple[str, str], Cell] = {}
     for place, state in enumerate(states, 1):
         for name, action, cell in zip(names, actions, layout.column(place).tolist(), strict=True):
-            if reason := "It is empty." if complete and is_missing(cell) else cost_fault(cell):
+            if complete and (reason := "It is empty." if is_missing(cell) else cost_fault(cell)):
                 raise InputError(f"The loss in row “{name}”, column “{state}”: {reason}")
             matrix[action, state] = cell
     return replace(

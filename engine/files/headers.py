@@ -24,6 +24,7 @@ class Header:
     row: int | None
     body: int
     groups: int | None = None  # a row of wider headings above the names
+    sure: bool = True
 
 
 def name_in(cell: object) -> str:
@@ -41,12 +42,13 @@ def find_header(cells: NDArray[Any], expected: bool) -> Header:
         row = wider
     while row < ROWS_TO_JUDGE and _may_be_heading(cells, row) and _is_words(cells[row + 1 :], strictly=True):
         row, groups = row + 1, row
-    if groups is None and _is_data(cells[row:], expected):
+    likeness = _likeness_to_data(cells[row:], expected) if groups is None else 0
+    if likeness > 0.5:
         return Header(None, row)
     body = row + 1
     while body < row + MOST_HEADER_ROWS and _is_words(cells[body:], strictly=False):
         body += 1
-    return Header(row, body, groups)
+    return Header(row, body, groups, sure=likeness < 0.2)
 
 
 def past_titles(cells: NDArray[Any]) -> int:
@@ -87,8 +89,8 @@ def _is_blank(value: object) -> bool:
     return is_missing(value) or (isinstance(value, str) and value.lower() in MISSING_AMONG_NUMBERS)
 
 
-def _is_data(cells: NDArray[Any], expected: bool) -> bool:
-    """True if no numeric column is headed by a word, and most other names could be values of their columns."""
+def _likeness_to_data(cells: NDArray[Any], expected: bool) -> float:
+    """The share of the first row's cells that could be values of their columns; 0 if a word heads numbers."""
     names, fits = [name_in(cell) for cell in cells[0]], []
     if len(others := cells[(cells != cells[0]).any(axis=1)]):  # joined exports repeat their header
         cells = np.vstack([cells[:1], others])
@@ -99,12 +101,12 @@ def _is_data(cells: NDArray[Any], expected: bool) -> bool:
         first, below = values[0], [value for value in values[1:] if not _is_blank(value)]
         numeric = bool(below) and not any(isinstance(value, str) for value in below)
         if numeric and isinstance(first, str) and not _is_blank(first):
-            return False
+            return 0
         fits.append(first in below or (numeric and not is_missing(first) and _is_like(first, below)))
     counts_columns = len(fits) > 3 and all(
         name in ("", str(i), str(i + 1)) for i, name in enumerate(names[: len(fits) - 1])
     )
-    return not expected or (not counts_columns and sum(fits) > len(fits) / 2)
+    return 1 if not expected else 0 if counts_columns else sum(fits) / max(1, len(fits))
 
 
 def _is_like(first: Any, below: list[Any]) -> bool:

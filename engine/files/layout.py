@@ -158,6 +158,8 @@ def _doubts(header: Header, numbers: NDArray[np.int64], first: int, footer: int,
         texts.append(f"No row looks like a header, so the columns are numbered.{above}")
     elif choices.header_row is None and header.row:
         texts.append(f"The column names were found in row {numbers[header.row]}.")
+    if header.row is not None and not header.sure:
+        texts.append(f"Row {numbers[header.row]} is taken for the column names, but it may be a case.")
     if header.row is not None and first > header.row + 1:
         texts.append(f"Row {numbers[header.row + 1]} looks like units, not a case, and is left out.")
     if footer:

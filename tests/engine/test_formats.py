@@ -183,7 +183,7 @@ def settings_of(study):
     "losses",
     [
         template().losses,
-        Losses(),
+        Losses(matrix={("ill", "healthy"): "dear"}),
         Losses(LossModel.TARGET, "ill", six=(0.0, 1.0, 9.0, 8.0, 2.0, 0.0)),
         Losses(LossModel.MAJORITY),
     ],

@@ -65,6 +65,10 @@ def test_what_is_ambiguous_is_asked(tmp_path, content, choice, cell):
     assert (texts(settled.study.table)[1][0], settled.doubts) == (cell, [])
 
 
+def test_a_header_that_could_be_a_case_is_a_doubt(tmp_path):
+    assert "may be a case" in doubts(read(tmp_path, "red,big,no\nblue,small,no\ngreen,small,yes\n"))
+
+
 def test_a_guessed_encoding_is_a_doubt_and_a_named_one_is_not(tmp_path):
     content = "色泽,根蒂,好瓜\n青绿,蜷缩,是\n乌黑,稍蜷,否\n浅白,蜷缩,是\n"
     assert "encoding" in doubts(read(tmp_path, content, written_as="gbk"))
