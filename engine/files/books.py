@@ -22,7 +22,8 @@ from engine.files.sources import PROTECTED
 from engine.table.table import MOST_CELLS, check_size
 
 MOST_UNPACKED_BYTES = 1_000_000_000
-_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError, EOFError, NotImplementedError)
+_ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
+_DAMAGE = (CalamineError, ElementTree.ParseError, *_ZIP_DAMAGE)
 _UNSAVED_FORMULA = re.compile(rb"<f(?:\s[^>]*)?(?:/>|>[^<]*</f>)\s*(?:<v\s*/>|<v></v>)?\s*</c>")
 
 

@@ -74,7 +74,7 @@ def _check_complete(table: Table, prices: dict[int, Price]) -> None:
 
 
 def with_loss_matrix(losses: Losses, table: Table, layout: Layout, complete: bool = True) -> Losses:
-    """A row for each action, named in the first column, and a column for each true class. `complete` allows no fault."""
+    """A row for each action, named first, and a column for each true class. `complete` allows no fault."""
     classes = outcome_of(table).classes
     states = [find_class(name, classes) for name in layout.header[1:]]
     names = [name_in(cell) for cell in layout.body[:, 0]]

@@ -148,6 +148,13 @@ def test_files_cut_short_say_so(tmp_path):
         read(tmp_path, whole[:-200], "a.xlsx")
 
 
+def test_a_workbook_with_a_garbled_directory_is_damaged(tmp_path):
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("é", "")
+    with pytest.raises(InputError, match="damaged"):
+        read(tmp_path, (tmp_path / "a.zip").read_bytes().replace("é".encode(), b"\xfd\xfd"), "a.ods")
+
+
 def test_a_protected_workbook_is_refused(tmp_path):
     with zipfile.ZipFile(tmp_path / "a.ods", "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
