@@ -2,7 +2,7 @@
 
 import sys
 
-COMMANDS = ("methods", "run", "measure")
+COMMANDS = ("methods", "run", "measure", "classify")
 
 
 def main() -> int:

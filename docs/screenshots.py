@@ -23,15 +23,15 @@ def main() -> None:
     _, window = show_window()
     window.showNormal()
     window.resize(1366, 740)
-    for name, example, *titles in SHOTS:
+    for name, example, left, right in SHOTS:
         window.welcome.examples[example].click()
         settle(window)
         space = window.workspace
         assert space
         space.method.run.click()
         settle(window)
-        for bar, title in zip((space.tabs.tabBar(), space.results.tabs), titles, strict=True):
-            bar.setCurrentIndex([bar.tabText(place) for place in range(bar.count())].index(title))
+        space.tabs.setCurrentIndex([space.tabs.tabText(place) for place in range(space.tabs.count())].index(left))
+        space.results.sections.open(right)
         settle(window)
         window.grab().save(str(Path(__file__).parent / "images" / f"{name}.png"))
     shut_down(window)

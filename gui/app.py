@@ -54,8 +54,8 @@ def shut_down(window: MainWindow) -> None:
 def _warm_up(job: Job) -> None:
     """Compiles or loads the kernels while the user is still choosing a table."""
     from engine.analysis import result
-    from engine.methods.catalogue import METHODS
+    from engine.methods.catalogue import RECOMMENDED
 
-    for method in METHODS.values():
+    for method in list(RECOMMENDED.values())[:2]:  # the rest compile when first run
         job.check()
         result.warm_up(method)

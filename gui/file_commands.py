@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QSize, QUrl, Signal
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
-from engine.analysis.follow_ups import with_held_out
+from engine.analysis.follow_ups import completed
 from engine.contracts.errors import InputError
 from engine.contracts.job import Job
 from engine.files.opening import load_loss_matrix, load_prices
@@ -25,7 +25,7 @@ from gui.runs import Runs
 
 class FileCommands(QObject):
     said = Signal(str, object)  # words, and perhaps an offer
-    saved = Signal()
+    saved = Signal(object)  # the project's path
 
     def __init__(self, parent: QWidget, document: Document, runs: Runs, jobs: Jobs, source: Path | None) -> None:
         super().__init__(parent)
@@ -69,7 +69,7 @@ class FileCommands(QObject):
         def done(_: None) -> None:
             self.project = path
             self._document.saved_revision, self._saved_edition = state
-            self.saved.emit()
+            self.saved.emit(path)
             then()
 
         self._jobs.start(f"Saving {path.name}", write, done, writes=True)
@@ -85,12 +85,13 @@ class FileCommands(QObject):
         ):
             return
         result, report, source = run.result, run.report, self.source
+        study = result.study if result else self._document.study if run.revision == self._document.revision else None
 
         def write(job: Job) -> None:
             from engine.files.workbook import write_workbook  # openpyxl is slow to load, and needed only here
 
             protect_source(path, source)
-            write_workbook(report_of(with_held_out(result, job)) if result else report, path, job)
+            write_workbook(report_of(completed(result, job)) if result else report, path, job, study)
 
         self._jobs.start(f"Exporting {path.name}", write, partial(self._announce, path), writes=True)
 

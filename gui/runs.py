@@ -3,10 +3,11 @@
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal, Slot
 
-from engine.analysis.follow_ups import with_held_out
+from engine.analysis.follow_ups import holds_out_unasked, with_explanation, with_held_out
 from engine.analysis.result import Result, go_on, solve
 from engine.contracts.blocks import Report
 from engine.contracts.job import Job, Snapshot
@@ -52,6 +53,10 @@ class Runs(QObject):
     @property
     def searching(self) -> bool:
         return self._search in self._jobs.active
+
+    @property
+    def busy(self) -> bool:
+        return self.searching or self._check in self._jobs.active
 
     def past(self) -> list[PastRun]:
         return [PastRun(r.number, r.title, r.report, r.revision == self._document.revision) for r in self.history]
@@ -114,16 +119,31 @@ class Runs(QObject):
 
     def _show(self, run: Run) -> None:
         self.current = run
-        self.changed.emit()
         self._jobs.drop(self._check)
-        if (result := run.result) and not result.held_out and not self.searching:
-            work = _reported(lambda job: with_held_out(result, job))
-            self._check = self._jobs.start("Checking on held-out cases", work, lambda done: self._update(run, *done))
-
-    def _update(self, run: Run, result: Result, report: Report) -> None:
-        run.result, run.report = result, report
-        self.edition += 1
+        self._follow_up(run)
         self.changed.emit()
+
+    def hold_out(self) -> None:
+        if self.current:
+            self._complete(self.current, "Checking on held-out cases", with_held_out)
+
+    def _follow_up(self, run: Run) -> None:
+        if run.result and not self.searching:
+            if holds_out_unasked(run.result):
+                self.hold_out()
+            elif run.result.rules is None:
+                self._complete(run, "Working out why", with_explanation)
+
+    def _complete(self, run: Run, doing: str, step: Callable[[Result, Job], Result]) -> None:
+        def done(outcome: tuple[Result, Report]) -> None:
+            run.result, run.report = outcome
+            self.edition += 1
+            self._follow_up(run)
+            self.changed.emit()
+
+        self._jobs.drop(self._check)
+        if result := run.result:
+            self._check = self._jobs.start(doing, _reported(partial(step, result)), done)
 
 
 def _reported(work: Callable[[Job], Result]) -> Callable[[Job], tuple[Result, Report]]:

@@ -20,10 +20,12 @@ from gui.jobs import Jobs
 from gui.opening import Opened, Opener
 from gui.recovery import Autosave, Recovered, RecoveryBar
 from gui.status import StatusBar
+from gui.table_saving import save_table_as
 from gui.welcome import Welcome
 from gui.widgets import MessageBar, column, holder
 
 if TYPE_CHECKING:
+    from engine.table.study import Study
     from gui.workspace import Workspace
 
 Keys = QKeySequence.StandardKey
@@ -82,6 +84,7 @@ class MainWindow(QMainWindow):
         file.addSeparator()
         add_for_study(file, "&Save project", lambda space: space.files.save(), Keys.Save)
         add_for_study(file, "Save project &as…", lambda space: space.files.save(ask=True), "Ctrl+Shift+S")
+        add_for_study(file, "Save &table as…", self._save_table, "")
         add_for_study(file, "&Export to Excel…", lambda space: space.files.export(), "Ctrl+E")
         file.addSeparator()
         add_for_study(file, "&Close", lambda _: self._after_saving(partial(self._show, None)), "Ctrl+W")
@@ -97,6 +100,7 @@ class MainWindow(QMainWindow):
         add_for_study(edit, "&Find and replace…", lambda space: space.open_find(), "")
         self._needs_study[-1].setShortcuts([QKeySequence("Ctrl+F"), QKeySequence("Ctrl+H")])
         add_for_study(run, "&Run", lambda space: space.runs.start(), "F5")
+        add_for_study(run, "Decide &new cases…", lambda space: space.results.open_new_cases(), "")
         stop = add(run, "&Stop", self.jobs.stop_all, "Esc")
         stop.setEnabled(False)
         self.jobs.changed.connect(lambda: stop.setEnabled(bool(self.jobs.active)))
@@ -105,6 +109,12 @@ class MainWindow(QMainWindow):
             "&About Reducta",
             lambda: QMessageBox.about(self, "Reducta", f"Reducta {__version__}\nRough-set attribute reduction."),
         )
+
+    def _save_table(self, space: "Workspace") -> None:
+        save_table_as(self, space.document.study, self.jobs, self.messages, space.files.source)
+
+    def _open_reduced(self, make: Callable[[], "Study"]) -> None:
+        self.opener.start("Opening the reduced table", lambda _: Opened(make()))
 
     def _with_workspace(self, action: Callable[["Workspace"], object]) -> None:
         if self.workspace:
@@ -149,6 +159,8 @@ class MainWindow(QMainWindow):
             space.runs.starting.connect(self.messages.hide)
             space.document.refused.connect(self.show_error)
             space.files.saved.connect(self._refresh)
+            space.files.saved.connect(self.opener.recent.add)
+            space.results.open_reduced.connect(self._open_reduced)
             space.files.said.connect(lambda text, offer: self.messages.say(text, offer=offer))
             space.method.run.setFocus()
             self.statusBar().showMessage(opened.study.credit)

@@ -37,7 +37,7 @@ class Workspace(QSplitter):
         self.tabs.addTab(self.columns, "Columns")
         self.inputs = InputTabs(self.tabs, document, jobs, files)
         self.method = MethodPanel(document, runs.run_or_stop, self.inputs.show_first)
-        self.results = ResultPane(document, runs, files.export, files.save_picture)
+        self.results = ResultPane(document, runs, files, jobs)
         data = holder(column(self.roles, self.tabs, margin=1, spacing=0, grow=self.tabs), "card")
         self.addWidget(holder(column(data, holder(column(self.method), "card"), grow=data)))
         self.addWidget(holder(column(self.results), "card"))

@@ -18,7 +18,7 @@ from engine.search.keepers import Frontier, Keeper, Point, Runners
 
 NEXT_BEST = 8
 # In rows visited: for the frontier, for the next-best sets, and for all the price ranges together.
-WORK_PER_PART = 400_000_000
+WORK_PER_PART = 200_000_000
 MOST_PRICES = 100
 
 
@@ -50,8 +50,6 @@ def firmness(answer: CostAnswer, is_optimum: bool, job: Job) -> Firmness:
     def find_frontier() -> None:
         if isinstance(answer, FrontierAnswer):
             frontier.points = list(answer.frontier)
-            if not is_optimum:
-                raise Stopped
         else:
             _search(replace(problem, budget=math.inf), job.side_job(WORK_PER_PART), frontier)
 

@@ -42,9 +42,9 @@ def with_explanation(result: Result, job: Job) -> Result:
     answer, settings, quietly = result.answer, result.settings, job.side_job(WORK_ON_RULES)
     job.progress("Working out why")
     if isinstance(answer, CostAnswer):
-        result = replace(
-            result, why=why_tests(answer, job), firmness=firmness(answer, answer.guarantee is Guarantee.OPTIMAL, job)
-        )
+        result = replace(result, why=why_tests(answer, job))
+        if answer.guarantee is not Guarantee.STOPPED:
+            result = replace(result, firmness=firmness(answer, answer.guarantee is Guarantee.OPTIMAL, job))
     elif (
         result.method.criterion and answer.guarantee is not Guarantee.STOPPED and settings.get("missing") != "wildcard"
     ):

@@ -1,5 +1,6 @@
 """Decides new cases with a result."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from engine.analysis.deciding.decider import UNDECIDED, Decider
@@ -7,7 +8,7 @@ from engine.contracts.errors import InputError
 from engine.contracts.job import Job
 from engine.contracts.wording import listed
 from engine.table.cells import spell
-from engine.table.table import Table
+from engine.table.table import Column, Table
 
 
 @dataclass(frozen=True)
@@ -18,13 +19,17 @@ class Decided:
     flag: str  # empty unless the decision is only the fallback
 
 
-def decide_cases(decider: Decider, cases: Table, job: Job) -> list[Decided]:
-    """Columns match by name, in any order; those that the result does not use are passed over."""
-    if absent := [f"“{column.name}”" for column in decider.columns if not cases.find(column.name)]:
+def needed_columns(wanted: Sequence[Column], cases: Table) -> list[Column]:
+    """They match by name, in any order."""
+    if absent := [f"“{column.name}”" for column in wanted if not cases.find(column.name)]:
         raise InputError(f"The new cases have no column {listed(absent, most=6)}, which the result needs.")
+    return [cases.column(column.name) for column in wanted]
+
+
+def decide_cases(decider: Decider, cases: Table, job: Job) -> list[Decided]:
+    cells = [column.cells for column in needed_columns(decider.columns, cases)]
     if not len(cases):
         return []
-    cells = [cases.column(column.name).cells for column in decider.columns]
     decisions, decided = decider.decide(cells, len(cases), job), []
     for case, place in enumerate(decisions.labels.tolist()):
         job.check()

@@ -19,17 +19,27 @@ def parser() -> argparse.ArgumentParser:
     commands.add_parser("methods", help="list each method with its options")
 
     run = commands.add_parser("run", help="run a method on a table or project")
-    run.add_argument("--method", metavar="ID", help="see `reducta methods`; default: min-cost, or the project's")
-    run.add_argument("--time-limit", metavar="SECONDS", help="then give the best so far; 0 for no limit")
+    _add_method(run)
     run.add_argument("--held-out", action="store_true", help="add the cross-validated estimate")
-    run.add_argument("--out", type=Path, metavar="RESULT.xlsx", help="write a workbook")
-    _add_inputs(run)
+    run.add_argument("--explain", action="store_true", help="add the reasons, the rules and the alternatives")
+
+    classify = commands.add_parser("classify", help="run a method, and decide the cases of another table")
+    _add_method(classify)
+    classify.add_argument("new", type=Path, metavar="NEW", help="its columns are matched by name")
+    classify.add_argument("--new-sheet", metavar="NAME", help="the sheet of NEW")
 
     measure = commands.add_parser("measure", help="score a subset of attributes")
     measure.add_argument("--measure", required=True, metavar="ID", help="see `reducta methods`")
     measure.add_argument("--attributes", required=True, metavar="A,B", help="quote a name that holds a comma")
     _add_inputs(measure)
     return top
+
+
+def _add_method(command: argparse.ArgumentParser) -> None:
+    command.add_argument("--method", metavar="ID", help="see `reducta methods`; default: min-cost, or the project's")
+    command.add_argument("--time-limit", metavar="SECONDS", help="then give the best so far; 0 for no limit")
+    command.add_argument("--out", type=Path, metavar="RESULT.xlsx", help="write a workbook")
+    _add_inputs(command)
 
 
 def _add_reading(command: argparse.ArgumentParser) -> None:

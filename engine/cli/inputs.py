@@ -20,9 +20,8 @@ from engine.table.study import Study
 from engine.table.table import Kind, Role, Table
 
 
-def open_table(path: Path, arguments: Namespace, job: Job) -> Study:
-    """Says on standard error what the window would show in its preview."""
-    choices = Choices(
+def choices_from(arguments: Namespace) -> Choices:
+    return Choices(
         arguments.sheet,
         arguments.header_row,
         arguments.separator,
@@ -32,7 +31,11 @@ def open_table(path: Path, arguments: Namespace, job: Job) -> Study:
         tuple(arguments.missing),
         arguments.keep_all_rows,
     )
-    reading = open_unattended(path, choices, job)
+
+
+def open_table(path: Path, arguments: Namespace, job: Job) -> Study:
+    """Says on standard error what the window would show in its preview."""
+    reading = open_unattended(path, choices_from(arguments), job)
     for doubt in reading.doubts:
         print(f"reducta: note: {path.name}: {doubt.text}", file=sys.stderr)
     return reading.study

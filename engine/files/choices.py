@@ -22,6 +22,7 @@ class Choices:
     dates: str | None = None
     missing: tuple[str, ...] = ()  # besides the usual marks
     keep_all_rows: bool = False  # even those that look like units, totals or footnotes
+    needs_outcome: bool = True  # new cases have none, so one column is enough
 
 
 @dataclass(frozen=True)

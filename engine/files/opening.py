@@ -16,6 +16,7 @@ from engine.files.sources import WORKBOOKS, is_workbook, naming, text_of
 from engine.files.study_sheets import holds_settings
 from engine.files.values import with_certain_mark
 from engine.table.study import Study
+from engine.table.table import Table
 
 _REMEDIES = {"decimal_mark": "--decimal point or comma", "dates": f"--dates {DAY_FIRST} or {MONTH_FIRST}"}
 
@@ -31,6 +32,13 @@ def open_unattended(path: Path, choices: Choices, job: Job) -> Reading:
     for question in reading.questions:
         raise ChoiceError(f"{path.name}: {question.text} Give {_REMEDIES[question.choice]}.")
     return reading
+
+
+def open_cases(path: Path, job: Job, choices: Choices | None = None) -> Table:
+    """Cases to be decided: no row is taken for a total or a note."""
+    return open_unattended(
+        path, replace(choices or Choices(), keep_all_rows=True, needs_outcome=False), job
+    ).study.table
 
 
 def table_sheets(path: Path) -> list[str]:

@@ -117,7 +117,7 @@ def _first_table(book: Book, names: list[str], job: Job) -> tuple[str, Sheet]:
 
 def _from_sheet(sheet: Sheet, name: str, choices: Choices, job: Job, uci: bool = False) -> Reading:
     layout = find_layout(sheet, choices, header_expected=not uci)
-    if len(layout.header) < 2:
+    if len(layout.header) < 1 + choices.needs_outcome:
         raise ChoiceError(
             "It has only one column. A table needs attributes and an outcome, separated by commas, semicolons or tabs."
         )

@@ -14,6 +14,7 @@ from engine.table.table import Cells, Column, Kind
 
 Floats = NDArray[np.float64]
 WORK_PER_SLICE = 20_000_000
+ROWS_AT_ONCE = 256
 FAR = 1e9  # where words lie, clear of every scaled number
 
 
@@ -43,16 +44,33 @@ def _gap(first: float, second: float, squared: bool) -> float:
     return gap * gap if squared else gap
 
 
+@inline
+def _lower(best: Floats, mine: Floats, theirs: Floats, so_far: float, squared: bool) -> bool:
+    lowered = False
+    for which in range(len(best)):
+        distance = so_far + _gap(mine[which], theirs[which], squared)
+        lowered |= distance < best[which]
+        best[which] = distance if distance < best[which] else best[which]
+    return lowered
+
+
 @kernel
 def _find_nearest(
     chosen: Floats, added: Floats, class_span: Integers, squared: bool, first: int, sums: Floats, nearest: Floats
 ) -> int:
-    """Lowers `nearest` from row `first` on, for a slice of work. Rows come class by class. Gives the next row."""
-    count, work, x = len(sums), 0, first
+    """Lowers `nearest` from row `first` on, for a slice of work. Rows come class by class. Gives the next row.
+
+    With squares, all that matters is whether any row is within the horizon, so the first one found counts as at 0.
+    """
+    count, work, x = len(nearest), 0, first
     while x < count and work < WORK_PER_SLICE:
-        best, reach = nearest[x], nearest[x, 0]
-        for start, end in ((0, class_span[x, 0]), (class_span[x, 1], count)):
-            others = sums[start:end]
+        best, start = nearest[x], 0
+        horizon = reach = best[0]
+        while start < count and reach > 0:
+            if start == class_span[x, 0]:
+                start = class_span[x, 1]
+            end = min(start + len(sums), class_span[x, 0] if start < class_span[x, 0] else count)
+            others = sums[: end - start]
             for y in range(len(others)):
                 others[y] = 0
             for attribute in range(len(chosen)):
@@ -62,16 +80,14 @@ def _find_nearest(
             work += len(others) * (1 + len(chosen))
             for y in range(len(others)):
                 if others[y] < reach:
-                    mine, theirs, so_far, lowered = added[x], added[start + y], others[y], False
-                    for which in range(len(best)):
-                        distance = so_far + _gap(mine[which], theirs[which], squared)
-                        lowered |= distance < best[which]
-                        best[which] = distance if distance < best[which] else best[which]
-                    if lowered:
+                    work += len(best)
+                    if _lower(best, added[x], added[start + y], others[y], squared):
                         reach = 0.0
                         for which in range(len(best)):
+                            if squared and best[which] < horizon:
+                                best[which] = 0
                             reach = max(reach, best[which])
-                    work += len(best)
+            start = end
         x += 1
     return x
 
@@ -123,7 +139,7 @@ class Distances:
         added = np.full((len(rows), 1 + len(candidates or ())), math.nan)  # the first adds nothing
         added[:, 1:] = self._placed[np.ix_(np.array(candidates or (), np.int64), rows)].T
         spans = np.stack([np.searchsorted(classes, classes, side) for side in ("left", "right")], axis=1)
-        found, sums, done = np.full(added.shape, self._horizon), np.empty(len(rows)), 0
+        found, sums, done = np.full(added.shape, self._horizon), np.empty(ROWS_AT_ONCE), 0
         while done < len(rows):
             done = _find_nearest(np.ascontiguousarray(chosen), added, spans, self._squared, done, sums, found)
             job.check(WORK_PER_SLICE / 20 if done < len(rows) else len(rows))

@@ -25,6 +25,7 @@ NEARLY_CONSTANT = 0.5  # the share of pairs of rows that tie
 
 def add_clashes(draft: Draft, result: Result, answer: GreedyAnswer, conflicts: Conflicts) -> None:
     draft.settings.append(_orders(result))
+    draft.summary += _word_orders(result)
     if answer.guarantee is Guarantee.STOPPED:  # what follows would take as long as a step of the search
         return
     draft.evidence.append(Section("Clashes", [_clashes(result, conflicts, result.outcome.rows, answer.subset)]))
@@ -120,6 +121,16 @@ def _clashes(result: Result, conflicts: Conflicts, rows: Rows, subset: Sequence[
     return Grid("Each row's clashes", fields, footnote, NamedRows(np.cumsum([0, *map(len, named)]), ids))
 
 
+def _word_orders(result: Result) -> Iterator[Note]:
+    """A file may list a column's words without meaning them to rise, so the orders used are put in plain view."""
+    table = result.study.table
+    if columns := [column for column in (*table.with_role(Role.DECISION), *table.conditions) if column.order]:
+        scales = [
+            f"{c.name}: {' < '.join(map(spell, c.order[:: -1 if c.lower_is_better else 1][:8]))}" for c in columns[:4]
+        ]
+        yield Note(f"From worst to best. {'. '.join(scales)}." + " The rest are under Settings." * (len(columns) > 4))
+
+
 def _orders(result: Result) -> Grid:
     columns = [c for c in result.study.table.columns if c.role in (Role.CONDITION, Role.DECISION)]
     fields = [
@@ -185,4 +196,4 @@ def describe_rows(result: Result, answer: RowsAnswer) -> Draft:
         Section("By attribute", [Grid("Rows kept by each attribute", by_attribute)] if answer.kept_by else []),
         Section("Clashes", [_clashes(result, answer.conflicts, answer.rows, answer.subset)]),
     ]
-    return Draft(lead, rest, summary, evidence, [_orders(result)])
+    return Draft(lead, rest, [*summary, *_word_orders(result)], evidence, [_orders(result)])

@@ -5,18 +5,22 @@ from collections.abc import Sequence
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QRectF, QSize, Qt
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QWheelEvent
 
-from engine.contracts.blocks import Bars, Chart, Lines
+from engine.contracts.blocks import Bars, Chart, Lines, Style
 from engine.contracts.colours import series_colour
 from engine.reports.text import cell_text, places
 from gui.theme import COLOURS
+from gui.widgets import plain_tip
 
 LONGEST_NAME = 150  # pixels
 
 
 class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has no types
+    picked = Signal(int)  # a marked point
+
     def __init__(self) -> None:
         super().__init__()
         self.setBackground(COLOURS.paper)
@@ -85,6 +89,23 @@ class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has
         self.plot.setLabel("bottom", html.escape(chart.axis))
         self.plot.setRange(xRange=(0, ends.max() * 1.16 or 1), yRange=(-0.5, len(rows) - 0.5), padding=0)
 
+    def _mark_points(self, chart: Lines, x: NDArray[np.float64], y: NDArray[np.float64]) -> None:
+        against, line = chart.data.fields[:2]
+
+        def tip(x: float, y: float, data: object) -> str:
+            return plain_tip(
+                f"{against.name} {cell_text(x, against.style, places(against))}: {cell_text(y, line.style, places(line))}"
+            )
+
+        self.points = pg.ScatterPlotItem(
+            x, y, size=10, brush=series_colour(0), pen=COLOURS.paper, hoverable=True, hoverSize=14, tip=tip
+        )
+        self.points.sigClicked.connect(lambda _, spots: self.picked.emit(spots[0].index()))
+        self.points.setZValue(1)
+        self.plot.addItem(self.points)
+        if against.style is Style.COUNT:
+            self.plot.getAxis("bottom").setTickSpacing(levels=[(1 + len(x) // 15, 0)])
+
     def _draw_lines(self, chart: Lines) -> None:
         against, *lines = chart.data.fields
         x = np.asarray(against.values, float)
@@ -94,11 +115,7 @@ class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has
                 x, np.asarray(line.values, float), pen=pen, antialias=True, stepMode="right" if chart.steps else None
             )
             if chart.points and place == 0:
-                curve.setData(
-                    x, curve.yData, symbol="o", symbolSize=8, symbolBrush=series_colour(0), symbolPen=COLOURS.paper
-                )
-                curve.setZValue(1)
-                self.plot.getAxis("bottom").setTickSpacing(levels=[(1 + len(x) // 15, 0)])
+                self._mark_points(chart, x, np.asarray(line.values, float))
             self.plot.addItem(curve)
         for place, (at, words) in enumerate(chart.marks):
             style = {
@@ -115,4 +132,6 @@ class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has
         self.plot.setLabel("bottom", html.escape(against.name))
         self.plot.setLabel("left", html.escape(chart.axis))
         top = max(float(np.nanmax(np.asarray(line.values, float), initial=0)) for line in lines)
-        self.plot.setRange(xRange=(0, x.max()), yRange=(0, top or 1), padding=0.05)
+        self.plot.setRange(
+            xRange=(0, max([x.max(), *(at for at, _ in chart.marks)]) or 1), yRange=(0, top or 1), padding=0.05
+        )

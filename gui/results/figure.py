@@ -49,10 +49,15 @@ class Figure(QWidget):
         super().__init__()
         self.content = content
         self.title, self.footnote = label(look="heading"), label(look="small", wrap=True)
-        heading = row(self.title, None)
+        self.heading = heading = row(self.title, None)
         if save_picture and (paint := getattr(content, "paint_on", None)):
             heading.addWidget(link("Save picture…", lambda: save_picture(self.title.text(), content.size(), paint)))
-        self.setLayout(column(heading, content, self.footnote, spacing=3, grow=content))
+        self._parts = column(heading, content, self.footnote, spacing=3, grow=content)
+        self.setLayout(self._parts)
+
+    def add(self, widget: QWidget) -> None:
+        """Between the content and the footnote."""
+        self._parts.insertWidget(2, widget)
 
     def describe(self, title: str, footnote: str) -> None:
         self.title.setText(title)

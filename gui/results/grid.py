@@ -1,10 +1,11 @@
-"""A grid block: sortable, and able to point at the rows that it names."""
+"""A grid block, which can be sorted and filtered."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QResizeEvent
 
 from engine.contracts.blocks import Grid, Style
@@ -22,15 +23,16 @@ class GridSheet(Sheet):
         super().__init__()
         self._fields, self._places = grid.fields, [places(field) for field in grid.fields]
         self.height, self.titles = len(grid), [field.name for field in grid.fields]
-        self.lines = np.arange(len(grid))
+        self.order = self._sorted = np.arange(len(grid))
+        self._matching = np.ones(len(grid), bool)
         self._rising_by: int | None = None
 
     def text(self, row: int, column: int) -> str:
-        return spell(self._fields[column].values[self.lines[row]])
+        return spell(self._fields[column].values[self.order[row]])
 
     def shown(self, row: int, column: int) -> str:
         field = self._fields[column]
-        return cell_text(field.values[self.lines[row]], field.style, self._places[column])
+        return cell_text(field.values[self.order[row]], field.style, self._places[column])
 
     def is_number(self, column: int) -> bool:
         return self._fields[column].style is not Style.PLAIN
@@ -38,23 +40,45 @@ class GridSheet(Sheet):
     def sort_by(self, column: int) -> None:
         """Rising, or falling if it already is."""
         rising = self._rising_by != column
-        self.lines, self._rising_by = sort_order(self._fields[column], rising), column if rising else None
+        self._sorted, self._rising_by = sort_order(self._fields[column], rising), column if rising else None
         mark = " ▲" if rising else " ▼"
-        self.reshape(self.height, [field.name + mark * (place == column) for place, field in enumerate(self._fields)])
+        self._arrange([field.name + mark * (place == column) for place, field in enumerate(self._fields)])
+
+    def keep_matching(self, text: str) -> None:
+        """The lines that hold every word."""
+        words = text.casefold().split()
+        self._matching = np.array([all(word in line for word in words) for line in self._searchable], bool)
+        self._arrange(self.titles)
+
+    @cached_property
+    def _searchable(self) -> list[str]:
+        plain = [field.values for field in self._fields if field.style is Style.PLAIN]
+        return [" ".join(map(spell, cells)).casefold() for cells in zip(*plain, strict=True)] or [""] * len(
+            self._sorted
+        )
+
+    def _arrange(self, titles: Sequence[str]) -> None:
+        order = self._sorted[self._matching[self._sorted]]
+        self.reshape(min(self.height, len(order)), titles)  # what goes, goes first
+        self.order = order
+        self.reshape(len(order), titles)
 
 
 class GridView(SheetView):
     """As tall as its rows, up to a limit, and spread over the width of the page."""
 
-    def __init__(self, grid: Grid, point_at: PointAt) -> None:
+    picked = Signal(int)  # a line of the grid
+
+    def __init__(self, grid: Grid) -> None:
         sheet = GridSheet(grid)
         super().__init__(sheet, grid.title)
+        self.lines = sheet
         self.horizontalHeader().sectionPressed.disconnect()  # a click sorts, and selects nothing
         self.horizontalHeader().sectionClicked.connect(sheet.sort_by)
-        if (named := grid.named_rows) is not None:
-            self.doubleClicked.connect(lambda index: point_at(named[sheet.lines[index.row()]]))
+        self.clicked.connect(lambda index: self.picked.emit(int(sheet.order[index.row()])))
+        self.activated.connect(self.clicked)
         self.command("Copy the whole table", self._copy_all)
-        self.fit_columns(most=520)
+        self.fit_columns(most=520 if len(grid.fields) < 4 else 330)
         self._widths = [self.columnWidth(place) for place in range(len(grid.fields))]
         self._fit_height = partial(self.height_for, min(len(grid), MOST_ROWS_IN_VIEW))
         self.setFixedHeight(self._fit_height())

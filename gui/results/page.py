@@ -1,41 +1,91 @@
 """One section of a report, as a scrolling page."""
 
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from engine.contracts.blocks import Bars, Block, Chart, Grid, Note, Section
+from engine.contracts.blocks import Adoptable, Bars, Block, Chart, Grid, Note, Section
+from engine.contracts.wording import listed
 from gui.results.charts import ChartView
 from gui.results.figure import Figure, SavePicture
 from gui.results.grid import GridView, PointAt
-from gui.widgets import MessageBar, column, holder
+from gui.widgets import MessageBar, column, entry, holder, link, row
+
+ROWS_WORTH_FILTERING = range(7, 20_001)
 
 
-def section_page(section: Section, save_picture: SavePicture, point_at: PointAt) -> QWidget:
-    notes_first = sorted(section.blocks, key=lambda block: not isinstance(block, Note))
-    layout = column(*(_widget(block, len(section.blocks), save_picture, point_at) for block in notes_first), None)
+@dataclass(frozen=True)
+class Actions:
+    """What a page can ask of the window."""
+
+    save_picture: SavePicture
+    point_at: PointAt
+    adopt: Callable[[str, Sequence[str]], None]
+    open_table: Callable[[], None] | None
+
+
+def section_page(section: Section, actions: Actions, calm: bool) -> QWidget:
+    """A calm page shows its notes and first figure, and keeps the rest a click away."""
+    notes = [_note(block) for block in section.blocks if isinstance(block, Note)]
+    blocks = [block for block in section.blocks if not isinstance(block, Note)]
+    figures = [_figure(block, actions, roomy=calm or len(blocks) == 1) for block in blocks]
+    if calm and len(figures) > 1:
+        rest = holder(column(*figures[1:]))
+        more = link("Show the figures", lambda: rest.setVisible(more.isChecked()))
+        more.setCheckable(True)
+        rest.hide()
+        figures[1:] = [holder(row(more, None)), rest]
+    layout = column(*notes, *figures, None)
     layout.setContentsMargins(0, 10, 4, 0)
     page = QScrollArea(widgetResizable=True)
     page.setWidget(holder(layout, "page"))
     return page
 
 
-def _widget(block: Block, section_size: int, save_picture: SavePicture, point_at: PointAt) -> QWidget:
-    if isinstance(block, Note):
-        bar = MessageBar()
-        bar.say(block.text, "warning" if block.warning else "note")
-        return bar
+def _note(note: Note) -> QWidget:
+    bar = MessageBar()
+    bar.say(note.text, "warning" if note.warning else "note")
+    return bar
+
+
+def _figure(block: Block, actions: Actions, roomy: bool) -> QWidget:
+    view: ChartView | GridView
     if isinstance(block, Chart):
         view, grid = ChartView(), block.data
         view.draw(block)
-        view.setFixedHeight(
-            84 + (30 if len(grid) < 8 else 22) * len(grid)
-            if isinstance(block, Bars)
-            else 320
-            if section_size == 1
-            else 200
-        )
-        figure = Figure(view, save_picture)
+        bars_height = 84 + (36 if len(grid) < 8 else 22) * len(grid)
+        view.setFixedHeight(bars_height if isinstance(block, Bars) else 280 if roomy else 220)
+        figure = Figure(view, actions.save_picture)
     else:
         assert isinstance(block, Grid)
-        figure, grid = Figure(GridView(block, point_at)), block
-    figure.describe(grid.title, grid.footnote + " Double-click a line to see its rows." * (grid.named_rows is not None))
+        view, grid = GridView(block), block
+        figure = Figure(view)
+        _add_tools(figure, view, grid, actions)
+    thing, hint = "point" if isinstance(block, Chart) else "line", ""
+    if (named := grid.named_rows) is not None:
+        view.picked.connect(lambda line: actions.point_at(named[line]))
+        hint = " Click a line to see its rows."
+    if grid.adoptable:
+        figure.add(bar := MessageBar())
+        view.picked.connect(partial(_offer, bar, grid.adoptable, actions))
+        hint = f" Click a {thing} to see its set, and adopt it."
+    figure.describe(grid.title, (grid.footnote + hint).strip())
     return figure
+
+
+def _add_tools(figure: Figure, view: GridView, grid: Grid, actions: Actions) -> None:
+    if grid.is_table:
+        if actions.open_table:
+            figure.heading.addWidget(link("Open as a table", actions.open_table))
+    elif len(grid) in ROWS_WORTH_FILTERING and (grid.named_rows is not None or grid.adoptable):
+        words = entry(f"Filter {grid.title}", hint="Filter")
+        words.setMaximumWidth(180)
+        words.textChanged.connect(view.lines.keep_matching)
+        figure.heading.addWidget(words)
+
+
+def _offer(bar: MessageBar, sets: Adoptable, actions: Actions, line: int) -> None:
+    names = sets.subsets[line]
+    bar.say(listed(names, most=40) or "No tests", offer=("Adopt this set", partial(actions.adopt, sets.method, names)))

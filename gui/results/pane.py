@@ -1,18 +1,24 @@
 """The right-hand side: one sentence, then the evidence, with earlier runs to go back to."""
 
 import html
-from collections.abc import Callable
+from collections.abc import Sequence
+from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QStackedLayout, QStackedWidget, QTabBar, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QStackedLayout, QWidget
 
+from engine.analysis.follow_ups import can_hold_out
 from engine.contracts.blocks import Report, Section
-from engine.contracts.tree import SearchTree
+from engine.contracts.errors import InputError
+from engine.contracts.options import Names
+from engine.methods.min_cost import MY_SUBSET
 from gui.document import Document
-from gui.results.figure import SavePicture
-from gui.results.page import section_page
+from gui.file_commands import FileCommands
+from gui.jobs import Jobs
+from gui.results.new_cases import NewCases
+from gui.results.page import Actions
+from gui.results.sections import Sections
 from gui.runs import Runs
-from gui.tree.view import TreeView
 from gui.widgets import Chooser, MessageBar, button, column, holder, label, row, selectable
 
 FIRST_STEPS = (
@@ -21,24 +27,21 @@ FIRST_STEPS = (
 
 
 class ResultPane(QWidget):
-    def __init__(self, document: Document, runs: Runs, export: Callable[[], None], save_picture: SavePicture) -> None:
+    open_reduced = Signal(object)  # a function that makes the study, which may take a while
+
+    def __init__(self, document: Document, runs: Runs, files: FileCommands, jobs: Jobs) -> None:
         super().__init__()
-        self._document, self._runs, self._save_picture = document, runs, save_picture
+        self._document, self._runs, self._files, self._jobs = document, runs, files, jobs
         self._report: Report | None = None
-        self._pages: dict[int, QWidget] = {}
-        self._wanted_tab = ""
+        self._dialogs: dict[int, NewCases] = {}
         self.earlier = Chooser("Runs", lambda number: runs.select(int(number)))
-        self.export = button("Export to Excel…", export)
+        self.export = button("Export to Excel…", files.export)
+        new_cases = button("New cases…", self.open_new_cases, tip="Decide cases that are not in the table")
         self.state = MessageBar()
         self.sentence = selectable(label(look="lead", wrap=True))
         self.sentence.setTextFormat(Qt.TextFormat.RichText)
-        self.tabs = QTabBar(expanding=False)
-        self.tabs.currentChanged.connect(self._open_tab)
-        self.tree = TreeView(save_picture)
-        self.stack = QStackedWidget()
-        self.stack.addWidget(self.tree)
-        self._heading = holder(row(self.earlier, self.export, grow=self.earlier))
-        evidence = column(self.tabs, self.stack, spacing=0, grow=self.stack)
+        self.sections = evidence = Sections(files.save_picture)
+        self._heading = holder(row(self.earlier, new_cases, self.export, grow=self.earlier))
         empty = label(FIRST_STEPS, "empty")
         empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._views = QStackedLayout(self)
@@ -73,37 +76,38 @@ class ResultPane(QWidget):
             self.state.say(
                 "The search stopped before it had finished.", offer=("Go on, with no time limit", self._runs.go_on)
             )
+        elif run.result and can_hold_out(run.result) and not self._runs.busy:
+            self.state.say(
+                "Not yet checked on held-out cases, which takes about ten runs.",
+                offer=("Check now", self._runs.hold_out),
+            )
         else:
             self.state.hide()
 
     def _show(self, report: Report) -> None:
         self._report = report
         self.sentence.setText(f"<b>{html.escape(report.lead)}</b>{html.escape(report.rest)}")
-        for page in self._pages.values():
-            self.stack.removeWidget(page)
-            page.deleteLater()
-        self._pages = {}
-        titles = [section.title for section in report.sections]
-        self.tabs.blockSignals(True)
-        if titles != [self.tabs.tabText(place) for place in range(self.tabs.count())]:
-            while self.tabs.count():
-                self.tabs.removeTab(0)
-            for title in titles:
-                self.tabs.addTab(title)
-        self.tabs.setCurrentIndex(titles.index(self._wanted_tab) if self._wanted_tab in titles else 0)
-        self.tabs.blockSignals(False)
-        self._open_tab(self.tabs.currentIndex())
+        result = self._runs.current.result if self._runs.current else None
+        open_table = partial(self.open_reduced.emit, result.reduced_study) if result else None
+        self.sections.offer(
+            report.sections, Actions(self._files.save_picture, self._document.pointed_at.emit, self._adopt, open_table)
+        )
 
-    def _open_tab(self, place: int) -> None:
-        """Pages are built when first looked at. The tree keeps one view, so that it stays put as the search ends."""
-        assert self._report
-        section = self._report.sections[place]
-        self._wanted_tab = section.title
-        if isinstance(tree := section.blocks[0], SearchTree):
-            self.tree.show_tree(tree)
-            self.stack.setCurrentWidget(self.tree)
-            return
-        if place not in self._pages:
-            self._pages[place] = section_page(section, self._save_picture, self._document.pointed_at.emit)
-            self.stack.addWidget(self._pages[place])
-        self.stack.setCurrentWidget(self._pages[place])
+    def _adopt(self, method: str, names: Sequence[str]) -> None:
+        options = {**self._document.study.options, MY_SUBSET.key: Names.joined(names)}
+        self._document.change("adopt a set", method=method, options=options)
+        self._runs.start()
+
+    def open_new_cases(self) -> NewCases | None:
+        """Each run keeps its own cases, so closing their window loses nothing."""
+        run = self._runs.current
+        if not (run and run.result):
+            self._document.refused.emit(InputError("New cases need a fresh result. Press Run first."))
+            return None
+        if run.number not in self._dialogs:
+            self._dialogs[run.number] = NewCases(
+                self, run.result.without_search(), run.title, self._jobs, self._files.folder, self._files.source
+            )
+        self._dialogs[run.number].show()
+        self._dialogs[run.number].raise_()
+        return self._dialogs[run.number]

@@ -12,7 +12,7 @@ from tests.helpers import DATA, PUBLIC, needs_public_data
 XOR = str(DATA / "xor.csv")
 CASES = [
     case
-    for group in ["cost", "ordinal", "numeric", "classic"]
+    for group in ["cost", "ordinal", "numeric", "classic", "files"]
     if (file := PUBLIC / "cases" / f"{group}.json").exists()
     for case in json.loads(file.read_text("utf-8"))
 ]
@@ -49,6 +49,29 @@ def test_measure_scores_a_subset_and_judges_it(capsys):
     )
     assert (both["value"], one["value"]) == (2, 51)
     assert (both["verdict"], one["guarantee"]) == ("A decreasing-cost reduct", "insufficient")
+
+
+@pytest.mark.parametrize("new", ["grade\nvery high\nlow\nodd\n", "x;grade\n1;very high\n2;low\n3;odd\n"])
+def test_classify_decides_each_new_row_and_flags_the_unseen(capsys, tmp_path, new):
+    (tmp_path / "known.csv").write_text("grade,noise,class\n" + "very high,1,pass\nlow,1,fail\nlow,2,fail\n" * 2)
+    (tmp_path / "new.csv").write_text(new)
+    got = answer(
+        capsys,
+        "classify",
+        *(str(tmp_path / n) for n in ("known.csv", "new.csv")),
+        "--method",
+        "entropy",
+        "--out",
+        str(tmp_path / "a.xlsx"),
+    )
+    assert (got["predictions"], got["flags"]) == (["pass", "fail", "fail"], [None, None, "Never seen: grade is “odd”"])
+    assert (tmp_path / "a.xlsx").exists()
+
+
+def test_explain_adds_the_reasons_rules_and_ranges(capsys):
+    got = answer(capsys, "run", XOR, "--set", "estimate=fitted", "--explain")
+    assert (len(got["rules"]), got["price_ranges"]["a"]["high"], got["next_best"][0]["attributes"]) == (4, 49, [])
+    assert [reason["weight"] for reason in got["why"]] == [0.5, 0.5]
 
 
 def test_methods_lists_every_option(capsys):

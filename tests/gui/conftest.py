@@ -74,10 +74,17 @@ class User:
         self.wait()
 
     def tab(self, title):
-        for bar in (self.space.tabs.tabBar(), self.space.results.tabs):
-            for place in (place for place in range(bar.count()) if bar.tabText(place).split(" (")[0] == title):
+        sections = self.space.results.sections
+        for bar, name in (
+            (self.space.tabs.tabBar(), title),
+            (sections.tabs, title),
+            (sections.tabs, "Details"),
+            (sections.details, title),
+        ):
+            for place in (place for place in range(bar.count()) if bar.tabText(place).split(" (")[0] == name):
                 self.qtbot.mouseClick(bar, Qt.MouseButton.LeftButton, pos=bar.tabRect(place).center())
-                return
+                if name == title:
+                    return
         raise LookupError(title)
 
     def choose(self, box, text):

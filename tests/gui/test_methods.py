@@ -17,8 +17,8 @@ def test_every_method_draws_every_page(user):
         user.space.document.change("choose", method=method.id)  # one title may begin another
         user.run()
         assert user.space.runs.current.result.method is method
-        for place in range(user.space.results.tabs.count()):
-            user.space.results.tabs.setCurrentIndex(place)
+        for title in user.space.results.sections.titles:
+            user.space.results.sections.open(title)
             assert not user.space.results.grab().isNull()
 
 
@@ -97,7 +97,7 @@ def test_reducts_sort_by_a_click_on_a_header(user):
     user.open_study(replace(example("wine"), method="all-reducts"))
     user.run()
     user.tab("Reducts")
-    view = user.space.results.stack.currentWidget().findChild(GridView)
+    view = user.space.results.sections.stack.currentWidget().findChild(GridView)
     header = view.horizontalHeader()
     for falling in (False, True):
         user.qtbot.mouseClick(

@@ -44,9 +44,9 @@ def test_results_are_saved_with_the_project_and_can_be_viewed_and_exported(user)
     assert user.space.files.source == path, user.message
     assert ([run.title for run in user.space.runs.history], results.sentence.text()) == (titles, sentence)
     assert not (results.state.isVisible() or user.window.isWindowModified())
-    assert any(bar.isVisible() for bar in results.stack.findChildren(MessageBar))
-    for place in range(results.tabs.count()):
-        results.tabs.setCurrentIndex(place)
+    assert any(bar.isVisible() for bar in results.sections.stack.findChildren(MessageBar))
+    for title in results.sections.titles:
+        results.sections.open(title)
         user.window.grab()
     book = user.will_pick("again.xlsx")
     user.press("Export to Excel…")

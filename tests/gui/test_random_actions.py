@@ -65,7 +65,7 @@ class Wanderer:
             self.user.click(self.draw.choice([card, *card.findChildren(QPushButton)]))
 
     def do_look(self):
-        for tabs in (self.user.space.tabs, self.user.space.results.tabs):
+        for tabs in (self.user.space.tabs, self.user.space.results.sections.tabs):
             tabs.setCurrentIndex(self.draw.randrange(max(1, tabs.count())))
         self.user.window.grab()
 

@@ -47,9 +47,9 @@ def test_the_tree_is_live_and_stop_keeps_the_best_so_far(user, method):
     user.open_study(hard_study())
     user.space.document.change("choose", method=method)
     user.click(user.space.method.run)
-    user.wait(user.space.results.tree.isVisible)
-    first = user.space.results.tree.canvas.tree
-    user.wait(lambda: sum(user.space.results.tree.canvas.tree.counts) > sum(first.counts))
+    user.wait(user.space.results.sections.tree.isVisible)
+    first = user.space.results.sections.tree.canvas.tree
+    user.wait(lambda: sum(user.space.results.sections.tree.canvas.tree.counts) > sum(first.counts))
     user.press("Stop")
     assert user.space.method.run.text() == "Run"
     user.wait(lambda: user.space.runs.current is not None)

@@ -15,8 +15,8 @@ def view(user):
     user.open_example("pumps")
     user.run()
     user.tab("Search tree")
-    user.space.results.tree.canvas.grab()
-    return user.space.results.tree
+    user.space.results.sections.tree.canvas.grab()
+    return user.space.results.sections.tree
 
 
 def test_a_click_explains_a_node_with_its_numbers(user, view):

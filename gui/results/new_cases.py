@@ -1,0 +1,149 @@
+"""Type cases, or open a sheet of them, and see what a result decides."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QWidget
+
+from engine.analysis.new_cases import Decided, decide_cases, needed_columns
+from engine.analysis.result import Result
+from engine.contracts.errors import InputError
+from engine.contracts.job import Job
+from engine.files.opening import open_cases
+from engine.files.saving import protect_source
+from engine.reports.new_cases import decision_fields, new_cases_report
+from engine.table import edits
+from engine.table.cells import spell
+from engine.table.table import Cells, Role, Table
+from gui import dialogs
+from gui.editor.sheet import Block, Sheet
+from gui.editor.view import SheetView
+from gui.jobs import Jobs, Task
+from gui.widgets import MessageBar, button, column, decimal_mark, label, row
+
+
+class NewCasesSheet(Sheet):
+    """The cases, then their decisions; with an empty line at the end to type in."""
+
+    def __init__(self, cases: Table, edited: Callable[[Table], None]) -> None:
+        super().__init__()
+        self._edited = edited
+        self.load(cases, ())
+
+    def load(self, cases: Table, decided: Sequence[Decided]) -> None:
+        self.cases, self.decided, self._fields = cases, decided, decision_fields(decided)
+        width = len(cases.columns)
+        self.faults = {(place, width + part): d.flag for place, d in enumerate(decided) if d.flag for part in (0, 1)}
+        self.reshape(
+            len(cases) + 1, [*(column.name for column in cases.columns), *(field.name for field in self._fields)]
+        )
+
+    def text(self, row: int, column: int) -> str:
+        width = len(self.cases.columns)
+        if column < width:
+            return spell(self.cases.columns[column].cells.array[row]) if row < len(self.cases) else ""
+        return (
+            str(self._fields[column - width].values[row])
+            if row < len(self.decided) and column - width < len(self._fields)
+            else ""
+        )
+
+    def is_editable(self, column: int) -> bool:
+        return column < len(self.cases.columns)
+
+    def write(self, top: int, left: int, block: Block) -> None:
+        if left + len(block[0]) > len(self.cases.columns):
+            raise InputError("Only the columns before Decision can be filled in.")
+        self._edited(edits.set_cells(self.cases, top, left, block, decimal_mark()))
+
+
+class NewCases(QDialog):
+    def __init__(
+        self, parent: QWidget, result: Result, title: str, jobs: Jobs, folder: Path, source: Path | None
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(f"New cases – {title}")
+        self._result, self._jobs, self._folder, self._sources = result, jobs, folder, [source]
+        self._decider = cache(result.decider)
+        self._task: Task | None = None
+        self.sheet = NewCasesSheet(_no_cases(result), self._decide)
+        self.view = SheetView(self.sheet, "New cases", row_titles=True)
+        self.view.allow_editing()
+        self.view.horizontalHeader().setStretchLastSection(True)
+        self.message = MessageBar(closable=True)
+        self.view.refused.connect(self._refuse)
+        advice = label("Type or paste a case, or open a sheet of them. Its columns are matched by name.", "muted")
+        tools = row(advice, None, button("Open a sheet…", self._open), button("Export to Excel…", self._export))
+        self.setLayout(column(tools, self.message, self.view, margin=12, grow=self.view))
+        for made in self.findChildren(type(self.message.offer)):
+            made.setAutoDefault(False)  # Enter belongs to the grid
+        self.view.fit_columns(least=110)
+        self.view.go_to(0, 0)
+        self.resize(min(1100, parent.window().width() - 60), 440)
+
+    def _refuse(self, error: Exception) -> None:
+        self.message.say(str(error), "fault")
+
+    def _start(self, doing: str, work: Callable[[Job], Callable[[], object]], writes: bool = False) -> Task:
+        """The work gives what to do next. Its refusals are shown here, not behind this window."""
+
+        def guarded(job: Job) -> Callable[[], object]:
+            try:
+                return work(job)
+            except InputError as error:
+                reason = InputError(str(error))
+                return lambda: self._refuse(reason)
+
+        self.message.hide()
+        return self._jobs.start(doing, guarded, lambda then: then(), writes)
+
+    def _decide(self, cases: Table) -> None:
+        def work(job: Job) -> Callable[[], object]:
+            decided = decide_cases(self._decider(), cases, job)
+            return lambda: self._show(cases, decided)
+
+        self.sheet.load(cases, ())
+        self._jobs.drop(self._task)
+        self._task = self._start("Deciding", work)
+
+    def _show(self, cases: Table, decided: Sequence[Decided]) -> None:
+        self.sheet.load(cases, decided)
+        if self.view.state() != SheetView.State.EditingState:
+            self.view.fit_columns(least=110, most=260)
+
+    def _open(self) -> None:
+        def work(job: Job) -> Callable[[], object]:
+            assert path
+            cases = open_cases(path, job)
+            needed = needed_columns(self._result.chosen, cases)
+            labels = [column for column in cases.with_role(Role.LABEL) if column not in needed]
+            return lambda: self._decide(replace(cases, columns=(*labels, *needed)))
+
+        if path := dialogs.ask_to_open(self, "Open new cases", self._folder):
+            self._sources.append(path)
+            self._start(f"Reading {path.name}", work)
+
+    def _export(self) -> None:
+        self.view.commit_typing()
+        cases = self.sheet.cases
+
+        def work(job: Job) -> Callable[[], object]:
+            from engine.files.workbook import write_workbook  # openpyxl is slow to load
+
+            assert path
+            for source in self._sources:
+                protect_source(path, source)
+            write_workbook(new_cases_report(self._result, cases, decide_cases(self._decider(), cases, job)), path, job)
+            return lambda: self.message.say(f"Saved {path.name}.")
+
+        if path := dialogs.ask_to_save(
+            self, "Export the decisions", self._folder, "New cases", {".xlsx": "Excel workbook"}
+        ):
+            self._start(f"Exporting {path.name}", work, writes=True)
+
+
+def _no_cases(result: Result) -> Table:
+    empty = (replace(column, cells=Cells(column.cells.array[:0])) for column in result.chosen)
+    return Table(tuple(empty), result.study.table.row_ids[:0])

@@ -1,0 +1,89 @@
+"""A report's sections as tabs, with the lesser ones together under Details."""
+
+from collections.abc import Sequence
+
+from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+
+from engine.contracts.blocks import Section
+from engine.contracts.tree import SearchTree
+from gui.results.figure import SavePicture
+from gui.results.page import Actions, section_page
+from gui.tree.view import TreeView
+from gui.widgets import column
+
+DETAILS = "Details"
+
+
+class Sections(QWidget):
+    def __init__(self, save_picture: SavePicture) -> None:
+        super().__init__()
+        self._sections: dict[str, Section] = {}
+        self._pages: dict[str, QWidget] = {}
+        self._actions: Actions
+        self._wanted = ""
+        self.tabs, self.details = QTabBar(expanding=False), QTabBar(expanding=False)
+        self.details.setProperty("look", "minor")
+        self.tabs.currentChanged.connect(self._follow_tabs)
+        self.details.currentChanged.connect(self._follow_tabs)
+        self.tree = TreeView(save_picture)
+        self.stack = QStackedWidget()
+        self.stack.addWidget(self.tree)
+        self.setLayout(column(self.tabs, self.details, self.stack, spacing=0, grow=self.stack))
+
+    @property
+    def titles(self) -> list[str]:
+        return list(self._sections)
+
+    def offer(self, sections: Sequence[Section], actions: Actions) -> None:
+        """Stays on the section last looked at, if these have one of that name."""
+        self._sections, self._actions = {section.title: section for section in sections}, actions
+        for page in self._pages.values():
+            self.stack.removeWidget(page)
+            page.deleteLater()
+        self._pages = {}
+        details = [section.title for section in sections if section.is_detail]
+        _set_tabs(
+            self.tabs, [section.title for section in sections if not section.is_detail] + [DETAILS] * bool(details)
+        )
+        _set_tabs(self.details, details)
+        self.open(self._wanted if self._wanted in self._sections else sections[0].title)
+
+    def open(self, title: str) -> None:
+        """Pages are built when first looked at. The tree keeps one view, so that it stays put as the search ends."""
+        section, self._wanted = self._sections[title], title
+        _select(self.tabs, DETAILS if section.is_detail else title)
+        _select(self.details, title)
+        self.details.setVisible(section.is_detail)
+        if section.blocks and isinstance(tree := section.blocks[0], SearchTree):
+            self.tree.show_tree(tree)
+            self.stack.setCurrentWidget(self.tree)
+            return
+        if title not in self._pages:
+            self._pages[title] = section_page(section, self._actions, calm=title == self.titles[0])
+            self.stack.addWidget(self._pages[title])
+        self.stack.setCurrentWidget(self._pages[title])
+
+    def _follow_tabs(self) -> None:
+        title = self.tabs.tabText(self.tabs.currentIndex())
+        self.open(self.details.tabText(self.details.currentIndex()) if title == DETAILS else title)
+
+
+def _titles(bar: QTabBar) -> list[str]:
+    return [bar.tabText(place) for place in range(bar.count())]
+
+
+def _set_tabs(bar: QTabBar, titles: list[str]) -> None:
+    if titles != _titles(bar):
+        bar.blockSignals(True)
+        while bar.count():
+            bar.removeTab(0)
+        for title in titles:
+            bar.addTab(title)
+        bar.blockSignals(False)
+
+
+def _select(bar: QTabBar, title: str) -> None:
+    if title in _titles(bar):
+        bar.blockSignals(True)
+        bar.setCurrentIndex(_titles(bar).index(title))
+        bar.blockSignals(False)
