@@ -41,7 +41,7 @@ class Welcome(QFrame):
                 spacing=12,
             ),
             RecentLine(opener),
-            label("Or try an example: its costs are set, so just press Run", "heading"),
+            label("Or try an example: everything is set, so just press Run", "heading"),
             cards,
             spacing=14,
         )

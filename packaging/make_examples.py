@@ -145,7 +145,11 @@ def suppliers() -> tuple[pd.DataFrame, Prices]:
         "Certified": np.where(defects + random.integers(0, 6, count) < 9, "yes", "no"),
         "Rating": np.array(["avoid", "acceptable", "preferred"])[np.digitize(merit, [-0.8, 0.8])],
     }
-    return pd.DataFrame(columns), {}
+    table = pd.DataFrame(columns)
+    # The last two are dearer twins of suppliers to avoid, yet rated higher: exceptions to be found.
+    twins = table[table["Rating"] == "avoid"].head(2)
+    table.iloc[-2:, 1:] = twins.assign(**{"Price index": twins["Price index"] + 1, "Rating": "acceptable"}).iloc[:, 1:]
+    return table, {}
 
 
 if __name__ == "__main__":

@@ -17,8 +17,9 @@ from engine.search.exact import ExactSearch
 from engine.search.keepers import Frontier, Keeper, Point, Runners
 
 NEXT_BEST = 8
-# In rows visited: for the frontier, for the next-best sets, and for all the price ranges together.
+# In rows visited: for the frontier or the next-best sets, and for all the price ranges together.
 WORK_PER_PART = 200_000_000
+WORK_ON_PRICES = 800_000_000
 MOST_PRICES = 100
 
 
@@ -54,7 +55,7 @@ def firmness(answer: CostAnswer, is_optimum: bool, job: Job) -> Firmness:
             _search(replace(problem, budget=math.inf), job.side_job(WORK_PER_PART), frontier)
 
     def find_price(attribute: int) -> None:
-        prices[attribute] = _price_range(problem, best, attribute, job.side_job(WORK_PER_PART / count))
+        prices[attribute] = _price_range(problem, best, attribute, job.side_job(WORK_ON_PRICES / count))
 
     def finishes(part: Callable[[], object]) -> bool:
         with suppress(Stopped):

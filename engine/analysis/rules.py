@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,8 @@ class Condition:
     attribute: int  # among the chosen
     low: float
     high: float
-    words: str
+    name: str
+    test: str
     passes_missing: bool = False
 
     def holds(self, values: Values) -> Mask:
@@ -44,7 +46,8 @@ class Rule:
 
     @property
     def words(self) -> str:
-        return " and ".join(condition.words for condition in self.conditions) or "any case"
+        by_name = groupby(self.conditions, key=lambda condition: condition.name)
+        return " and ".join(f"{name} {' and '.join(c.test for c in same)}" for name, same in by_name) or "any case"
 
     def holds(self, values: Values) -> Mask:
         return np.asarray(np.all([np.ones(values.shape[1], bool), *(c.holds(values) for c in self.conditions)], axis=0))
@@ -55,11 +58,11 @@ def block_conditions(codings: Sequence[Coding], codes: Values) -> Iterator[Condi
     for attribute, coding in enumerate(codings):
         name, labels, intervals = coding.column.name, coding.labels(), len(coding.cuts) + bool(coding.cuts)
         for below, cut in enumerate(coding.cuts):
-            yield Condition(attribute, below + 1, len(coding.cuts), f"{name} > {spell_cut(coding.column, cut)}")
-            yield Condition(attribute, 0, below, f"{name} ≤ {spell_cut(coding.column, cut)}")
+            yield Condition(attribute, below + 1, len(coding.cuts), name, f"> {spell_cut(coding.column, cut)}")
+            yield Condition(attribute, 0, below, name, f"≤ {spell_cut(coding.column, cut)}")
         for code in (code for code in np.unique(codes[attribute]).tolist() if code >= intervals):
             yield Condition(
-                attribute, code, code, f"{name} is {'missing' if code == len(labels) - 1 else spell(labels[code])}"
+                attribute, code, code, name, f"is {'missing' if code == len(labels) - 1 else spell(labels[code])}"
             )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 def decimals(size: float) -> int:
     """Two places, or as many as give a small amount three figures."""
-    return 2 if not 0 < abs(size) < 1 else min(10, 2 - math.floor(math.log10(abs(size))))
+    return 2 if not 0 < abs(size) < 0.1 else min(10, 2 - math.floor(math.log10(abs(size))))
 
 
 def amount(number: float) -> str:

@@ -16,7 +16,7 @@ def _names(answer: CostAnswer, subset: Subset) -> list[str]:
     return [answer.problem.table.codings[a].column.name for a in sorted(subset)]
 
 
-def _change(answer: CostAnswer, subset: Subset | None) -> str:
+def change_words(answer: CostAnswer, subset: Subset | None) -> str:
     """Another set, in terms of the answer."""
     if subset is None:
         return ""
@@ -67,7 +67,7 @@ def _next_best(answer: CostAnswer, firm: Firmness) -> Iterator[Block]:
         yield Note("The next-best sets would take too long to prove on this table.")
     elif firm.next_best:
         fields = [
-            Field("Change", [_change(answer, scored.subset) for scored in firm.next_best]),
+            Field("Change", [change_words(answer, scored.subset) for scored in firm.next_best]),
             Field("Total", [scored.value for scored in firm.next_best], Style.AMOUNT),
             Field(
                 "Extra cost", [round(scored.value - answer.value, 10) + 0.0 for scored in firm.next_best], Style.AMOUNT
@@ -84,8 +84,8 @@ def _range_fields(answer: CostAnswer, ranges: Sequence[Range]) -> list[Field]:
     return [
         Field("Holds from", [found.low for found in ranges], Style.AMOUNT),
         Field("Up to", [found.high if found.high < math.inf else math.nan for found in ranges], Style.AMOUNT),
-        Field("Below that", [_change(answer, found.below) for found in ranges]),
-        Field("Above that", [_change(answer, found.above) for found in ranges]),
+        Field("Below that", [change_words(answer, found.below) for found in ranges]),
+        Field("Above that", [change_words(answer, found.above) for found in ranges]),
     ]
 
 
@@ -104,7 +104,7 @@ def _ranges(answer: CostAnswer, firm: Firmness) -> Iterator[Block]:
             Field("Test", [names[a] for a in known]),
             Field("Price", answer.problem.tariff.own[list(known)], Style.AMOUNT),
         ]
-        footnote = "While one test's own price stays in its range, the answer stays the cheapest. An empty “Up to” has no limit."
+        footnote = "The answer stays cheapest while one test's own price keeps to its range. Empty means no limit."
         yield Grid("How far each price can move", [*tests, *_range_fields(answer, list(known.values()))], footnote)
     if firm.loss_scale:
         footnote = "With every mistake cost multiplied by one factor, which is now 1."

@@ -78,7 +78,8 @@ def _comparison(result: Result, fields: list[Field]) -> Grid:
     if not (result.held_out and (held := result.held_out.costs)):
         return Grid("Cost a case", fields)
     footnote = (
-        f"Held out: {result.held_out.folds}-fold cross-validation, with the cuts and the choice of tests made again in each fold. "
+        f"Held out: {result.held_out.folds}-fold cross-validation, "
+        "with the cuts and the choice of tests made again in each fold. "
         f"The chosen tests' figure has a standard error of {amount(held.standard_error)}."
     )
     return Grid(

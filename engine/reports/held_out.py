@@ -15,7 +15,8 @@ from engine.reports.draft import Draft
 def add_held_out(draft: Draft, result: Result, held: HeldOut) -> None:
     if held.costs is None:  # a cost result has its figure in the sentence already
         against = "against" if held.beats_baseline else "no better than the"
-        draft.rest += f" On held-out cases it is right {held.accuracy:.1%} of the time, {against} {held.baseline:.1%} from testing nothing."
+        draft.rest += f" On held-out cases it is right {held.accuracy:.1%} of the time, "
+        draft.rest += f"{against} {held.baseline:.1%} from testing nothing."
         if not held.beats_baseline and result.answer.subset:
             draft.summary.append(
                 Note("On held-out cases this does no better than testing nothing, beyond what chance allows.", True)

@@ -12,6 +12,7 @@ from engine.methods.min_cost import CostAnswer
 from engine.methods.ordered import RowsAnswer
 from engine.methods.reducts import AllReducts, BestReduct
 from engine.reports import approximations, checked, cost, fuzzy, greedy, held_out, inputs, ordered, reducts, why
+from engine.reports.brief import brief
 from engine.reports.draft import Draft
 
 
@@ -24,7 +25,9 @@ def report_of(result: Result) -> Report:
     if result.held_out:
         held_out.add_held_out(draft, result, result.held_out)
     sections = [
-        Section("Summary", [*draft.summary, *inputs.notes(result), *map(Note, result.left_undone.values())]),
+        Section(
+            "Summary", [*draft.summary, *brief(result), *inputs.notes(result), *map(Note, result.left_undone.values())]
+        ),
         *sorted((section for section in draft.evidence if section.blocks), key=lambda section: section.is_detail),
         Section("Reduced table", [inputs.reduced_table(result)], is_detail=True),
         Section("Settings", [inputs.settings(result), *draft.settings], is_detail=True),

@@ -1,6 +1,6 @@
 """Blocks as plain text, for the terminal; and one cell as text, for every renderer."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -28,6 +28,12 @@ def cell_text(value: Any, style: Style, decimal_places: int) -> str:
     if style is Style.SCORE:
         return score(value)
     return f"{value:.1%}" if style is Style.SHARE else f"{value:,.{decimal_places}f}"
+
+
+def figures_text(fields: Sequence[Field], line: int) -> str:
+    """The numbers of one line, each with its name."""
+    numbers = (field for field in fields if field.style is not Style.PLAIN)
+    return ", ".join(f"{f.name.lower()} {cell_text(f.values[line], f.style, places(f))}" for f in numbers)
 
 
 def sort_order(field: Field, rising: bool) -> NDArray[np.int64]:

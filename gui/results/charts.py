@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter, QWheelEvent
 
 from engine.contracts.blocks import Bars, Chart, Lines, Style
 from engine.contracts.colours import series_colour
-from engine.reports.text import cell_text, places
+from engine.reports.text import cell_text, figures_text, places
 from gui.theme import COLOURS
 from gui.widgets import plain_tip
 
@@ -92,13 +92,19 @@ class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has
     def _mark_points(self, chart: Lines, x: NDArray[np.float64], y: NDArray[np.float64]) -> None:
         against, line = chart.data.fields[:2]
 
-        def tip(x: float, y: float, data: object) -> str:
-            return plain_tip(
-                f"{against.name} {cell_text(x, against.style, places(against))}: {cell_text(y, line.style, places(line))}"
-            )
+        def tip(data: int, **_: float) -> str:
+            return plain_tip(figures_text([against, line], data))
 
         self.points = pg.ScatterPlotItem(
-            x, y, size=10, brush=series_colour(0), pen=COLOURS.paper, hoverable=True, hoverSize=14, tip=tip
+            x,
+            y,
+            data=np.arange(len(x)),
+            size=10,
+            brush=series_colour(0),
+            pen=COLOURS.paper,
+            hoverable=True,
+            hoverSize=14,
+            tip=tip,
         )
         self.points.sigClicked.connect(lambda _, spots: self.picked.emit(spots[0].index()))
         self.points.setZValue(1)

@@ -1,11 +1,11 @@
 """A grid block, which can be sorted and filtered."""
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QResizeEvent
 
 from engine.contracts.blocks import Grid, Style
@@ -15,6 +15,9 @@ from gui.editor.sheet import Sheet
 from gui.editor.view import SheetView
 
 MOST_ROWS_IN_VIEW = 16
+MOST_LINES = 6  # in one cell
+NARROWEST_TEXT = 150
+COLUMNS_WRAPPED = 40
 PointAt = Callable[[NDArray[np.int64]], None]
 
 
@@ -65,7 +68,7 @@ class GridSheet(Sheet):
 
 
 class GridView(SheetView):
-    """As tall as its rows, up to a limit, and spread over the width of the page."""
+    """As tall as its rows, up to a limit, and as wide as the page."""
 
     picked = Signal(int)  # a line of the grid
 
@@ -78,17 +81,51 @@ class GridView(SheetView):
         self.clicked.connect(lambda index: self.picked.emit(int(sheet.order[index.row()])))
         self.activated.connect(self.clicked)
         self.command("Copy the whole table", self._copy_all)
-        self.fit_columns(most=520 if len(grid.fields) < 4 else 330)
-        self._widths = [self.columnWidth(place) for place in range(len(grid.fields))]
-        self._fit_height = partial(self.height_for, min(len(grid), MOST_ROWS_IN_VIEW))
-        self.setFixedHeight(self._fit_height())
+        self.setWordWrap(True)
+        self.fit_columns(most=700)
+        self._widths = np.array([self.columnWidth(place) for place in range(len(grid.fields))])
+        self._least = np.where(
+            [field.style is Style.PLAIN for field in grid.fields],
+            np.minimum(self._widths, NARROWEST_TEXT),
+            self._widths,
+        )
+        self._rows_in_view = min(len(grid), MOST_ROWS_IN_VIEW)
+        self.setFixedHeight(self.height_for(self._rows_in_view))
+        self.verticalScrollBar().valueChanged.connect(self._fit_rows)
+        sheet.dataChanged.connect(self._fit_rows)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        """Long text gives way first, and wraps."""
         super().resizeEvent(event)
-        spare = self.viewport().width() - sum(self._widths)
-        for place, width in enumerate(self._widths):
-            self.setColumnWidth(place, width + max(0, spare) * width // sum(self._widths))
-        self.setFixedHeight(self._fit_height() + self.horizontalScrollBar().sizeHint().height() * (spare < 0))
+        if event.size().width() == event.oldSize().width():
+            return
+        spare = self.viewport().width() - int(self._widths.sum())
+        give = self._widths if spare >= 0 else self._widths - self._least
+        widths = np.maximum(self._least, self._widths + spare * give // max(1, give.sum()))
+        for place, width in enumerate(widths.tolist()):
+            self.setColumnWidth(place, width)
+        self._fit_rows()
+        rows = sum(map(self.rowHeight, range(self._rows_in_view))) or self.height_for(self._rows_in_view)
+        scroll_bar = self.horizontalScrollBar().sizeHint().height() * (widths.sum() > self.viewport().width())
+        # It only grows, or a scroll bar that comes and goes could keep it resizing.
+        self.setFixedHeight(
+            max(self.height(), min(self.height_for(0) + rows, self.height_for(MOST_ROWS_IN_VIEW)) + int(scroll_bar))
+        )
+
+    def _fit_rows(self) -> None:
+        metrics, first = self.fontMetrics(), max(0, self.rowAt(0))
+        wrapping = [place for place in np.flatnonzero(self._widths > self._least).tolist() if place < COLUMNS_WRAPPED]
+        for row in range(first, min(self.sheet.height, first + MOST_ROWS_IN_VIEW + 1)):
+            boxes = (
+                metrics.boundingRect(
+                    0, 0, self.columnWidth(c) - 16, 0, Qt.TextFlag.TextWordWrap, self.sheet.shown(row, c)
+                )
+                for c in wrapping
+            )
+            self.setRowHeight(
+                row,
+                min(MOST_LINES * metrics.lineSpacing(), max([metrics.height(), *(box.height() for box in boxes)])) + 8,
+            )
 
     def _copy_all(self) -> None:
         self.selectAll()

@@ -81,6 +81,7 @@ class NewCases(QDialog):
             made.setAutoDefault(False)  # Enter belongs to the grid
         self.view.fit_columns(least=110)
         self.view.go_to(0, 0)
+        self.view.setFocus()
         self.resize(min(1100, parent.window().width() - 60), 440)
 
     def _refuse(self, error: Exception) -> None:

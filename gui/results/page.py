@@ -8,12 +8,13 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 
 from engine.contracts.blocks import Adoptable, Bars, Block, Chart, Grid, Note, Section
 from engine.contracts.wording import listed
+from engine.reports.text import figures_text
 from gui.results.charts import ChartView
 from gui.results.figure import Figure, SavePicture
 from gui.results.grid import GridView, PointAt
 from gui.widgets import MessageBar, column, entry, holder, link, row
 
-ROWS_WORTH_FILTERING = range(7, 20_001)
+ROWS_WORTH_FILTERING = range(10, 20_001)
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,7 @@ def _figure(block: Block, actions: Actions, roomy: bool) -> QWidget:
         hint = " Click a line to see its rows."
     if grid.adoptable:
         figure.add(bar := MessageBar())
-        view.picked.connect(partial(_offer, bar, grid.adoptable, actions))
+        view.picked.connect(partial(_offer, bar, grid, grid.adoptable, actions))
         hint = f" Click a {thing} to see its set, and adopt it."
     figure.describe(grid.title, (grid.footnote + hint).strip())
     return figure
@@ -86,6 +87,7 @@ def _add_tools(figure: Figure, view: GridView, grid: Grid, actions: Actions) -> 
         figure.heading.addWidget(words)
 
 
-def _offer(bar: MessageBar, sets: Adoptable, actions: Actions, line: int) -> None:
+def _offer(bar: MessageBar, grid: Grid, sets: Adoptable, actions: Actions, line: int) -> None:
     names = sets.subsets[line]
-    bar.say(listed(names, most=40) or "No tests", offer=("Adopt this set", partial(actions.adopt, sets.method, names)))
+    words = f"{listed(names, most=40) or 'No tests'}: {figures_text(grid.fields, line)}"
+    bar.say(words, offer=("Adopt this set", partial(actions.adopt, sets.method, names)))

@@ -49,7 +49,9 @@ def test_certain_rules_reproduce_every_consistent_row_and_hold_no_spare_conditio
                 assert rule.support == len(matched), seed
                 covered.update(matched)
                 for spare in rule.conditions:
-                    shorter = " and ".join(c.words for c in rule.conditions if c is not spare) or "any case"
+                    shorter = (
+                        " and ".join(f"{c.name} {c.test}" for c in rule.conditions if c is not spare) or "any case"
+                    )
                     assert any(rows[x][-1] != label for x in matching(shorter, rows)), seed
         assert covered == consistent, seed
         labels = [d.label for d in decided(result, result.study.table)]

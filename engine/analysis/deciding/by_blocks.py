@@ -57,9 +57,9 @@ class _ByBlocks(Decider):
 
 
 class ByClasses(_ByBlocks):
-    """The commonest class among the rows like the case; failing those, the strongest rule; failing that, the table's."""
+    """The commonest class among the rows like the case; else the strongest rule's; else the table's."""
 
-    rules_footnote = "A certain rule has no exception in the table. A possible one covers rows that cannot be told from another class."
+    rules_footnote = "A certain rule has no exception. A possible one covers rows that look like another class too."
 
     def __init__(self, codings: Sequence[Coding], outcome: Outcome) -> None:
         super().__init__(codings, outcome, outcome.codes, len(outcome.classes))
@@ -96,7 +96,7 @@ class ByCosts(_ByBlocks):
     """The cheapest action on the rows like the case; failing those, the cheapest on the whole table."""
 
     rules_footnote = (
-        "The rules sum up the groups of cases. A row bears a rule out if that action is the cheapest for its true outcome; "
+        "The rules sum up the groups of cases. A row bears one out if the action is right for its outcome; "
         "for deferring, every matching row counts."
     )
 

@@ -15,7 +15,7 @@ NEIGHBOURS = 3
 
 
 class ByNeighbours(Decider):
-    """The three nearest rows vote, with each column scaled by its range. The nearest settles a tie, or an exact match."""
+    """The three nearest rows vote, or only the exact matches among them. The nearest settles a tie."""
 
     def __init__(self, columns: Sequence[Column], outcome: Outcome) -> None:
         super().__init__(columns, outcome)

@@ -56,7 +56,7 @@ class ByOrder(Decider):
             for value, merit in zip(values, _merit(column, values).tolist(), strict=True):
                 if merit in used:
                     span = (merit, np.inf) if upward else (-np.inf, merit)
-                    yield Condition(attribute, *span, f"{column.name} {sign} {spell(value)}", passes_missing=True)
+                    yield Condition(attribute, *span, column.name, f"{sign} {spell(value)}", passes_missing=True)
 
     def rules(self, job: Job) -> Sequence[Rule]:
         if self._rules is None:
