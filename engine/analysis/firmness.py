@@ -63,7 +63,7 @@ def firmness(answer: CostAnswer, is_optimum: bool, job: Job) -> Firmness:
             return True
         return False
 
-    parts = [
+    parts: list[Callable[[], object]] = [
         find_frontier,
         partial(_search, problem, job.side_job(WORK_PER_PART), runners),
         *(partial(find_price, a) for a in range(count)),

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from engine.contracts.errors import InputError
 from engine.contracts.job import Job
-from engine.contracts.options import Option, Value
+from engine.contracts.options import Option, Value, check_keys
 from engine.files.choices import Choices
 from engine.files.costs import find_class
 from engine.files.opening import load_loss_matrix, load_prices, open_unattended
@@ -95,9 +95,7 @@ def options_from(arguments: Namespace, declared: Sequence[Option]) -> dict[str, 
     for key in ("discretise", "time_limit"):
         if (value := getattr(arguments, key, None)) is not None:
             given[key] = value
-    keys = [option.key for option in declared]
-    for key in given.keys() - keys:
-        raise InputError(f"There is no option “{key}” here. The options are {', '.join(keys)}.")
+    check_keys(declared, given)
     return given
 
 

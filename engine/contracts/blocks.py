@@ -70,6 +70,7 @@ class Grid:
     named_rows: NamedRows | None = None
     is_table: bool = False  # it holds cases with their original values, and can be opened as a table
     adoptable: Adoptable | None = None
+    is_prose: bool = False  # each line reads as a paragraph
 
     def __len__(self) -> int:
         return len(self.fields[0].values)

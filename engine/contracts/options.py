@@ -139,3 +139,9 @@ class Names(Option):
 def settle(options: Iterable[Option], given: Mapping[str, Value]) -> Settings:
     """A checked value for every option. Keys that belong to other methods are passed over."""
     return {option.key: option.parse(given.get(option.key, option.default)) for option in options}
+
+
+def check_keys(options: Iterable[Option], given: Mapping[str, Value]) -> None:
+    keys = [option.key for option in options]
+    for key in given.keys() - keys:
+        raise InputError(f"There is no option “{key}” here. The options are {', '.join(keys)}.")

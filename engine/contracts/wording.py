@@ -25,7 +25,7 @@ def listed(names: Sequence[str], most: int = 12) -> str:
 
 def class_words(name: str) -> str:
     """A class called 4 reads as “class 4”, since a bare number would pass for an amount."""
-    return f"class {name}" if name.lstrip("-").replace(".", "", 1).isdigit() else name
+    return f"class {name}" if name.lstrip("-").replace(".", "", 1).isdigit() or name[:2] in ("≤ ", "> ") else name
 
 
 def score(number: float) -> str:

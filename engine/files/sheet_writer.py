@@ -24,6 +24,7 @@ POINTS_PER_LINE = 1.4  # times the font's size
 INK = "1F2A37"
 TITLE = Font(name="Calibri", size=16, bold=True, color=INK)
 LEAD = Font(name="Calibri", size=13, color=INK)
+BODY = Font(name="Calibri", size=11, color=INK)
 HEADING = Font(name="Calibri", size=12, bold=True, color=INK)
 ASIDE = Font(name="Calibri", size=10, italic=True, color="5B6777")
 WARNING = Font(name="Calibri", size=11, color="8A5200")

@@ -18,7 +18,7 @@ from engine.contracts.job import Job
 from engine.contracts.tree import SearchTree
 from engine.files.excel_charts import ROWS_PER_CM, chart_data, excel_chart
 from engine.files.saving import replacing
-from engine.files.sheet_writer import ASIDE, HEADING, LEAD, TITLE, WARNING, SheetWriter, column_widths
+from engine.files.sheet_writer import ASIDE, BODY, HEADING, LEAD, TITLE, WARNING, SheetWriter, column_widths
 from engine.files.study_sheets import study_grids
 from engine.reports.outline import outline
 from engine.table.study import Study
@@ -83,7 +83,8 @@ def _streamed_workbook() -> Iterator[Workbook]:
 
 def _write_summary(book: Workbook, report: Report, job: Job) -> None:
     blocks = report.sections[0].blocks
-    grids = [block for block in blocks if isinstance(block, Grid)]
+    briefs = [block for block in blocks if isinstance(block, Grid) and block.is_prose]
+    grids = [block for block in blocks if isinstance(block, Grid) and not block.is_prose]
     widths = [max(column) for column in zip_longest(*map(column_widths, grids), fillvalue=0)] or [1, 1]
     page = SheetWriter(book, "Summary", [width * max(1, SUMMARY_WIDTH / sum(widths)) for width in widths], job)
     page.sheet.sheet_view.showGridLines = False
@@ -111,6 +112,15 @@ def _write_summary(book: Workbook, report: Report, job: Job) -> None:
         native = excel_chart(chart, page.sheet, header_row, len(data))
         page.sheet.add_chart(native, f"A{page.row + 1}")
         page.skip(2 + math.ceil(native.height * ROWS_PER_CM))
+    contents = {s.title: "; ".join(b.title for b in s.blocks if not isinstance(b, Note)) for s in report.sections[1:]}
+    sheets = [f"{section}: {titles}." for section, titles in contents.items() if titles and titles != section]
+    lines = {b.title: [" ".join(line) for line in zip(*(f.values for f in b.fields), strict=True)] for b in briefs}
+    for title, paragraphs in {**lines, "On the further sheets": sheets}.items():
+        if paragraphs:
+            page.skip()
+            page.paragraph(title, HEADING)
+            for paragraph in paragraphs:
+                page.paragraph(paragraph, BODY)
 
 
 def _starts_with(grid: Grid, part: Grid) -> bool:

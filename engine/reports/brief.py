@@ -13,7 +13,9 @@ from engine.reports.alternatives import change_words
 
 def brief(result: Result) -> Iterator[Grid]:
     if answers := dict(_answers(result)):
-        yield Grid("In brief", [Field("Question", list(answers)), Field("Answer", list(answers.values()))])
+        yield Grid(
+            "In brief", [Field("Question", list(answers)), Field("Answer", list(answers.values()))], is_prose=True
+        )
 
 
 def _answers(result: Result) -> Iterator[tuple[str, str]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QWidget
@@ -137,7 +137,7 @@ class NewCases(QDialog):
             for source in self._sources:
                 protect_source(path, source)
             write_workbook(new_cases_report(self._result, cases, decide_cases(self._decider(), cases, job)), path, job)
-            return lambda: self.message.say(f"Saved {path.name}.")
+            return partial(self.message.say, f"Saved {path.name}.")
 
         if path := dialogs.ask_to_save(
             self, "Export the decisions", self._folder, "New cases", {".xlsx": "Excel workbook"}

@@ -36,7 +36,7 @@ class ByNeighbours(Decider):
         rows, distances = nearest_rows(self.placed, placed, min(NEIGHBOURS, len(self.outcome.rows)), job)
         classes, voting = self.outcome.codes[rows], (distances == 0) | (distances[:, :1] > 0)
         votes = ((classes[:, :, None] == classes[:, None, :]) & voting[:, None, :]).sum(axis=2)
-        matched = ~unseen.any(axis=0) & ~np.isnan(placed).all(axis=0)
+        matched = np.asarray(~unseen.any(axis=0) & ~np.isnan(placed).all(axis=0))
         labels = np.where(matched, classes[np.arange(count), votes.argmax(axis=1)], self.commonest).astype(np.int64)
 
         def reason(case: int) -> str:

@@ -55,8 +55,8 @@ class ByOrder(Decider):
             sign = "≥" if upward != column.lower_is_better else "≤"
             for value, merit in zip(values, _merit(column, values).tolist(), strict=True):
                 if merit in used:
-                    span = (merit, np.inf) if upward else (-np.inf, merit)
-                    yield Condition(attribute, *span, column.name, f"{sign} {spell(value)}", passes_missing=True)
+                    low, high = (merit, np.inf) if upward else (-np.inf, merit)
+                    yield Condition(attribute, low, high, column.name, f"{sign} {spell(value)}", passes_missing=True)
 
     def rules(self, job: Job) -> Sequence[Rule]:
         if self._rules is None:
@@ -100,4 +100,4 @@ class ByOrder(Decider):
             doubt = "" if low[case] == high[case] else " (that leaves several classes open; this is the commonest)"
             return (said[:1].upper() + said[1:] or "Every row has this outcome") + doubt
 
-        return Decisions(labels, (behind >= 0).any(axis=0) | (len(self._rising) == 1), unseen, reason)
+        return Decisions(labels, np.asarray((behind >= 0).any(axis=0) | (len(self._rising) == 1)), unseen, reason)

@@ -1,0 +1,67 @@
+"""Adds a researcher's own measure to the catalogue, for as long as the program runs."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from engine.contracts.errors import InputError
+from engine.contracts.job import Job
+from engine.contracts.options import Settings
+from engine.granules.blocks import Integers, block_numbers, class_counts
+from engine.measures.boundary import BoundaryGauge
+from engine.measures.gauge import Reading
+from engine.measures.rules import Floats
+from engine.methods import boundary
+from engine.methods.catalogue import METHODS
+from engine.methods.checking import MEASURES
+from engine.methods.criteria import CRITERIA, Criterion
+from engine.methods.greedy import TOLERANCE, forward_method
+from engine.methods.method import Input
+from engine.table.coding import CodedTable, Outcome, encode
+from engine.table.discretise import BINS, DISCRETISE
+from engine.table.table import Table
+
+Score = Callable[[Integers], float]
+
+
+class _OwnGauge(BoundaryGauge):
+    def __init__(self, table: CodedTable, score: Score, reading: Reading) -> None:
+        super().__init__(table, "dependency")
+        self.readings, self._score = [reading], score
+
+    def measure(self, subset: Sequence[int], candidates: Sequence[int] | None, job: Job) -> Floats:
+        codes, outcome = self.table.codes, self.table.outcome
+        base, scores = block_numbers(codes[list(subset)], len(outcome.rows)).astype(np.uint32), []
+        for added in [[]] if candidates is None else [[codes[candidate]] for candidate in candidates]:
+            job.check(len(base))
+            blocks = block_numbers([base, *added], len(base))
+            scores.append(
+                [self._score(class_counts(blocks, outcome.codes, len(outcome.classes), int(blocks.max()) + 1))]
+            )
+        if not np.isfinite(scores).all():
+            raise InputError(f"The measure “{self.readings[0].name}” gave something that is not a finite number.")
+        return np.array(scores, float)
+
+
+def add_measure(
+    method_id: str, title: str, score: Score, *, higher_is_better: bool = False, citation: str = ""
+) -> None:
+    """`score` takes a blocks × classes array of row counts. The method adds attributes until it matches all of them."""
+    if method_id in METHODS or method_id in MEASURES:
+        raise InputError(f"There is already a method or measure called “{method_id}”.")
+
+    def build(table: Table, outcome: Outcome, settings: Settings, job: Job) -> _OwnGauge:
+        return _OwnGauge(encode(table, outcome, settings, job), score, Reading(title, higher_is_better))
+
+    CRITERIA[method_id] = Criterion((DISCRETISE, BINS), build)
+    MEASURES[method_id] = CRITERIA[method_id].options
+    METHODS[method_id] = forward_method(
+        method_id,
+        (TOLERANCE,),
+        id=method_id,
+        title=title,
+        question=boundary.QUESTION,
+        summary=(score.__doc__ or "Your own measure.").strip().splitlines()[0],
+        citation=citation,
+        inputs=(Input.INTERVALS,),
+    )

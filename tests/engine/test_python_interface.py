@@ -1,0 +1,70 @@
+import re
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.pipeline import make_pipeline
+from sklearn.tree import DecisionTreeClassifier
+from sklearn.utils.estimator_checks import check_estimator
+
+from engine.api import add_measure, reduce
+from engine.api.selector import ReductSelector
+from engine.methods.catalogue import METHODS
+from engine.methods.checking import MEASURES
+from engine.methods.criteria import CRITERIA
+from resources import FOLDER
+from tests.helpers import example, run
+
+MANUAL = re.findall(r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs" / "python.md").read_text("utf-8"), re.S)
+
+
+@pytest.fixture
+def restored_catalogue():
+    before = set(METHODS)
+    yield
+    for added in set(METHODS) - before:
+        del METHODS[added], MEASURES[added], CRITERIA[added]
+
+
+def test_a_frame_gives_what_its_file_gives():
+    reduction = reduce(pd.read_csv(FOLDER / "examples" / "clinic.csv"), "entropy")
+    result = run(example("clinic"), "entropy")
+    assert (reduction.attributes, reduction.value) == (result.answer.names(result.study), result.answer.value)
+
+
+def test_pandas_types_keep_their_meaning():
+    grade = pd.Categorical(["low", "high", None, "high"], ["low", "high"], ordered=True)
+    days = pd.to_datetime(["2024-01-01", "2024-01-01", None, "2024-01-01"])
+    frame = pd.DataFrame({"grade": grade, "day": days, "debt": pd.array([5, 1, None, 1], "Int64"), "ok": [0, 1, 0, 1]})
+    reduction = reduce(frame.drop(index=2), "dominance", lower_is_better=["debt"])
+    assert (reduction.attributes, reduction.value) == (["grade"], 1)
+    assert reduce(frame).decide(frame)["label"].tolist() == ["0", "1", "0", "1"]
+    with pytest.raises(ValueError, match="no option “colour”"):
+        reduce(frame, colour="red")
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_the_selector_passes_scikit_learns_checks():
+    check_estimator(ReductSelector())
+
+
+def test_the_selector_picks_the_telling_columns_in_a_pipeline():
+    x = np.random.default_rng(0).integers(0, 2, (200, 6))
+    pipeline = make_pipeline(ReductSelector("shortest-reduct"), DecisionTreeClassifier()).fit(x, y := x[:, 1] ^ x[:, 4])
+    assert (pipeline[0].get_support(indices=True).tolist(), pipeline.score(x, y)) == ([1, 4], 1)
+
+
+def test_an_own_measure_searches_like_the_built_in_one(restored_catalogue):
+    add_measure("pairs", "Pairs", lambda counts: (counts.sum(axis=1) ** 2 - (counts**2).sum(axis=1)).sum() / 2)
+    own, built_in = (run(example("wine"), method).answer for method in ("pairs", "johnson"))
+    assert (own.subset, own.value) == (built_in.subset, built_in.value)
+
+
+def test_the_manuals_examples_run(restored_catalogue, monkeypatch):
+    monkeypatch.setattr("gui.app.start", lambda: None)
+    names = {}
+    for code in MANUAL:
+        exec(code, names)
+    assert len(names["found"].attributes) > 1
+    assert "bayes-error" in METHODS
