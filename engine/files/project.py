@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from engine.contracts.errors import InputError
 from engine.contracts.job import Job
 from engine.files.saving import replacing
 from engine.files.stored_values import Packer, Unpacker
+from engine.methods.catalogue import METHODS
 from engine.table.cells import Cell
 from engine.table.losses import Losses, LossModel
 from engine.table.study import Study
@@ -96,7 +97,8 @@ def read_project(path: Path, job: Job) -> Study:
 
 def read_project_with_runs(path: Path, job: Job) -> tuple[Study, list[PastRun]]:
     with _opened(path, job) as (saved, unpacker):
-        return _study(saved, unpacker, job), [_run(run, unpacker) for run in saved["runs"]]
+        study, runs = _study(saved, unpacker, job), [_run(run, unpacker) for run in saved["runs"]]
+        return study, runs if study.method == saved["method"] else [replace(run, current=False) for run in runs]
 
 
 @contextmanager
@@ -133,7 +135,8 @@ def _study(saved: dict[str, Any], unpacker: Unpacker, job: Job) -> Study:
         tuple(map(_cell, unpacker.unpack(entered["six"]))),
     )
     options = {key: unpacker.unpack(value) for key, value in dict(saved["options"]).items()}
-    return Study(saved["name"], Table(tuple(columns), row_ids), losses, saved["method"], options, saved["credit"])
+    method = saved["method"] if saved["method"] in METHODS else Study.method  # it may have been someone's own measure
+    return Study(saved["name"], Table(tuple(columns), row_ids), losses, method, options, saved["credit"])
 
 
 def _column(saved: dict[str, Any], unpacker: Unpacker) -> Column:

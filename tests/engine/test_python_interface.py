@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,8 @@ from sklearn.utils.estimator_checks import check_estimator
 
 from engine.api import add_measure, reduce
 from engine.api.selector import ReductSelector
+from engine.contracts.job import Job
+from engine.files.project import read_project, write_project
 from engine.methods.catalogue import METHODS
 from engine.methods.checking import MEASURES
 from engine.methods.criteria import CRITERIA
@@ -68,3 +71,8 @@ def test_the_manuals_examples_run(restored_catalogue, monkeypatch):
         exec(code, names)
     assert len(names["found"].attributes) > 1
     assert "bayes-error" in METHODS
+
+
+def test_a_project_saved_with_an_own_measure_opens_without_it(tmp_path):
+    write_project(replace(example("wine"), method="gone"), tmp_path / "a.reducta", Job())
+    assert read_project(tmp_path / "a.reducta", Job()).method in METHODS
