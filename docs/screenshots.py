@@ -8,7 +8,11 @@ from gui.app import show_window, shut_down
 from gui.window import MainWindow
 
 # The picture's name, the example, and the tabs to show on the left and on the right.
-SHOTS = [("window", "clinic", "Mistakes", "Search tree")]
+SHOTS = [
+    ("window", "clinic", "Mistakes", "Search tree"),
+    ("terms", "wine-measured", "Fuzzy terms", "Summary"),
+    ("rules", "clinic", "Prices", "Rules"),
+]
 
 
 def settle(window: MainWindow) -> None:

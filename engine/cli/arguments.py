@@ -20,7 +20,6 @@ def parser() -> argparse.ArgumentParser:
 
     run = commands.add_parser("run", help="run a method on a table or project")
     _add_method(run)
-    run.add_argument("--held-out", action="store_true", help="add the cross-validated estimate")
     run.add_argument("--explain", action="store_true", help="add the reasons, the rules and the alternatives")
 
     classify = commands.add_parser("classify", help="run a method, and decide the cases of another table")
@@ -37,7 +36,7 @@ def parser() -> argparse.ArgumentParser:
 
 def _add_method(command: argparse.ArgumentParser) -> None:
     command.add_argument("--method", metavar="ID", help="see `reducta methods`; default: min-cost, or the project's")
-    command.add_argument("--time-limit", metavar="SECONDS", help="then give the best so far; 0 for no limit")
+    command.add_argument("--held-out", action="store_true", help="add the cross-validated estimate")
     command.add_argument("--out", type=Path, metavar="RESULT.xlsx", help="write a workbook")
     _add_inputs(command)
 
@@ -87,5 +86,6 @@ def _add_inputs(command: argparse.ArgumentParser) -> None:
     )
     losses.add_argument("--loss-matrix", type=Path, metavar="FILE", help="a row per action, a column per true class")
     command.add_argument("--target", metavar="CLASS", help="the target-class model")
+    command.add_argument("--time-limit", metavar="SECONDS", help="then a search gives its best so far; 0 for no limit")
     repeatable("--set", "KEY=VALUE", "a method's option")
     command.add_argument("--json", action="store_true", help="print one JSON object")

@@ -99,6 +99,8 @@ def _run(arguments: Namespace, job: Job) -> str:
 def _classify(arguments: Namespace, job: Job) -> str:
     cases = open_cases(arguments.new, job, replace(choices_from(arguments), sheet=arguments.new_sheet, header_row=None))
     result = _solved(arguments, job)
+    if arguments.held_out:
+        result = with_held_out(result, job)
     try:
         decided = decide_cases(result.decider(), cases, job)
     except InputError as error:

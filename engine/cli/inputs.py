@@ -12,9 +12,11 @@ from engine.contracts.options import Option, Value, check_keys
 from engine.files.choices import Choices
 from engine.files.costs import find_class
 from engine.files.opening import load_loss_matrix, load_prices, open_unattended
+from engine.methods.method import TIME_LIMIT
 from engine.table import edits
 from engine.table.cells import is_missing, parse
 from engine.table.coding import outcome_of
+from engine.table.discretise import DISCRETISE
 from engine.table.losses import SIX, LossModel
 from engine.table.study import Study
 from engine.table.table import Kind, Role, Table
@@ -92,10 +94,10 @@ def _with_roles(table: Table, arguments: Namespace) -> Table:
 def options_from(arguments: Namespace, declared: Sequence[Option]) -> dict[str, Value]:
     pairs = (_split(pair, "--set") for pair in arguments.set)
     given: dict[str, Value] = {key.replace("-", "_"): value for key, value in pairs}
-    for key in ("discretise", "time_limit"):
-        if (value := getattr(arguments, key, None)) is not None:
-            given[key] = value
     check_keys(declared, given)
+    for option in (DISCRETISE, TIME_LIMIT):  # these have flags of their own, which suit every method
+        if (value := getattr(arguments, option.key)) is not None:
+            given[option.key] = option.parse(value)
     return given
 
 

@@ -39,6 +39,10 @@ def frontier_blocks(answer: CostAnswer, points: Sequence[Point], exact: bool) ->
             "optimum" if answer.guarantee is Guarantee.OPTIMAL else "this answer",
         )
     ]
+    notes = [
+        "The answer" if p.subset == answer.subset else "Over the budget" * (p.test_cost > answer.problem.spending_limit)
+        for p in points
+    ]
     marks += [(answer.problem.budget, "budget")] * (answer.problem.budget < math.inf)
     footnote = (
         "No set beats a point on both test cost and decision cost."
@@ -53,7 +57,9 @@ def frontier_blocks(answer: CostAnswer, points: Sequence[Point], exact: bool) ->
         marks=marks,
     )
     return chart, Grid(
-        "The frontier", [*costs, Field("Tests", [", ".join(names) or "None" for names in sets.subsets])], adoptable=sets
+        "The frontier",
+        [*costs, Field("Tests", [", ".join(names) or "None" for names in sets.subsets]), Field("Note", notes)],
+        adoptable=sets,
     )
 
 
