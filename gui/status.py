@@ -14,7 +14,7 @@ class StatusBar(QStatusBar):
         self._bar = QProgressBar(textVisible=False)
         self._bar.setFixedWidth(160)
         self.stop = link("Stop", jobs.stop_all)
-        self._busy = holder(row(self._doing, self._bar, self.stop))
+        self._busy = holder(row(None, self._doing, self._bar, self.stop))
         self.addPermanentWidget(self._busy)
         self.setFixedHeight(self.sizeHint().height())
         jobs.ticked.connect(self._refresh)

@@ -36,7 +36,7 @@ def describe(result: Result, answer: CostAnswer) -> Draft:
         sections.append(Section("Frontier", [points]))
     summary: list[Block] = [
         chart,
-        _comparison(result, [choice, *parts, Field("Total", totals, Style.AMOUNT)]),
+        _comparison(result, [choice, *parts, Field("Total", totals, Style.AMOUNT)], _aside(answer, nothing)),
         *_notes(result, answer, nothing),
         *inputs.stray_words(problem.table),
     ]
@@ -74,13 +74,20 @@ def _sentence(result: Result, answer: CostAnswer, nothing: float, everything: fl
     )
 
 
-def _comparison(result: Result, fields: list[Field]) -> Grid:
+def _aside(answer: CostAnswer, nothing: float) -> str:
+    judged = answer.problem.total(())
+    if amount(judged) == amount(nothing):
+        return ""
+    return f" Testing nothing is one fixed action here; by leave-one-out, as in the search, it is {amount(judged)}."
+
+
+def _comparison(result: Result, fields: list[Field], aside: str) -> Grid:
     if not (result.held_out and (held := result.held_out.costs)):
-        return Grid("Cost a case", fields)
+        return Grid("Cost a case", fields, aside.strip())
     footnote = (
         f"Held out: {result.held_out.folds}-fold cross-validation, "
         "with the cuts and the choice of tests made again in each fold. "
-        f"The chosen tests' figure has a standard error of {amount(held.standard_error)}."
+        f"The chosen tests' figure has a standard error of {amount(held.standard_error)}.{aside}"
     )
     return Grid(
         "Cost a case",

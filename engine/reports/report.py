@@ -8,6 +8,7 @@ from engine.measures.fuzzy import FuzzyGauge
 from engine.measures.ordered import DominanceQuality, PreferenceEntropy
 from engine.methods.checking import CheckedSubset
 from engine.methods.greedy import GreedyAnswer
+from engine.methods.method import Guarantee
 from engine.methods.min_cost import CostAnswer
 from engine.methods.ordered import RowsAnswer
 from engine.methods.reducts import AllReducts, BestReduct
@@ -71,4 +72,5 @@ def headline(result: Result) -> str:
             gist = counted(answer.count, "reduct")
         case _:
             gist = counted(len(answer.names(result.study)), "attribute")
-    return f"{gist} ({result.method.title})"
+    stopped = "Stopped at " * (answer.guarantee is Guarantee.STOPPED)
+    return f"{stopped}{gist} ({result.method.title})"

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QListWidget, QListWidgetItem, QRadioButton
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QRadioButton, QSizePolicy
 
 from engine.table import edits
 from engine.table.cells import Cell, spell
@@ -21,6 +21,8 @@ class OrdersPanel(Panel):
         self._columns: list[Column] = []
         self._values: list[Cell] = []
         self.columns, self.values = QListWidget(), QListWidget()
+        for part in (self.columns, self.values):
+            part.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.columns.setAccessibleName("Ordered columns")
         self.columns.currentRowChanged.connect(self._show_column)
         self.values.setAccessibleName("Values, from lowest to highest")
