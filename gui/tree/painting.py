@@ -184,11 +184,15 @@ class TreePainter:
         metrics = QFontMetricsF(self._bold)
         words = "  ".join(self._words(node, metrics))
         box = QRectF(0, 0, metrics.horizontalAdvance(words) + 16, metrics.height() + 2)
-        for lift in (-1, 1, -2, 2, -3, 3):
+        for lift in (-1, 1, -2, 2, -3, 3, -1):  # if none is free, the first will do
             box.moveCenter(self.point(node) + QPointF(0, lift * (box.height() + 3)))
             if area.contains(self.point(node)):
                 box.moveLeft(min(max(box.left(), area.left() + 2), area.right() - box.width() - 2))
-            if box.top() >= area.top() and not any(box.intersects(other) for other in taken):
+            if (
+                area.top() <= box.top()
+                and box.bottom() <= area.bottom()
+                and not any(box.intersects(other) for other in taken)
+            ):
                 break
         taken.append(box)
         return box, words, self._fate[node] == Fate.BEST
