@@ -14,7 +14,7 @@ from engine.table.table import Cells, Column, Kind
 
 Floats = NDArray[np.float64]
 WORK_PER_SLICE = 20_000_000
-ROWS_AT_ONCE = 256
+ROWS_AT_ONCE = 128
 FAR = 1e9  # where words lie, clear of every scaled number
 
 
@@ -45,6 +45,21 @@ def _gap(first: float, second: float, squared: bool) -> float:
 
 
 @inline
+def _any_within(chosen: Floats, x: int, start: int, sums: Floats, reach: float, squared: bool) -> bool:
+    """Adds up the gaps to a batch of rows, giving up once none is within reach."""
+    for y in range(len(sums)):
+        sums[y] = 0
+    for attribute in range(len(chosen)):
+        own, theirs, within = chosen[attribute, x], chosen[attribute, start : start + len(sums)], 0
+        for y in range(len(sums)):
+            sums[y] += _gap(own, theirs[y], squared)
+            within += sums[y] < reach
+        if not within:
+            return False
+    return True
+
+
+@inline
 def _lower(best: Floats, mine: Floats, theirs: Floats, so_far: float, squared: bool) -> bool:
     lowered = False
     for which in range(len(best)):
@@ -71,14 +86,8 @@ def _find_nearest(
                 start = class_span[x, 1]
             end = min(start + len(sums), class_span[x, 0] if start < class_span[x, 0] else count)
             others = sums[: end - start]
-            for y in range(len(others)):
-                others[y] = 0
-            for attribute in range(len(chosen)):
-                own, theirs = chosen[attribute, x], chosen[attribute, start:end]
-                for y in range(len(others)):
-                    others[y] += _gap(own, theirs[y], squared)
             work += len(others) * (1 + len(chosen))
-            for y in range(len(others)):
+            for y in range(len(others) * _any_within(chosen, x, start, others, reach, squared)):
                 if others[y] < reach:
                     work += len(best)
                     if _lower(best, added[x], added[start + y], others[y], squared):
@@ -133,6 +142,8 @@ class Distances:
 
     def nearest(self, subset: Sequence[int], candidates: Sequence[int] | None, job: Job) -> Floats:
         """Rows × candidates, each added in turn; one column if there are none."""
+        if candidates and not subset and not self._squared:  # with nothing yet chosen, no pair is out of reach
+            return np.hstack([self.nearest([candidate], None, job) for candidate in candidates])
         known = (rows for attributes, rows in self._in_sight if attributes.issubset(subset))
         rows = min(known, key=len, default=self._by_class)
         classes, chosen = self._classes[rows], self._placed[np.ix_(np.array(subset, np.int64), rows)]
