@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from engine.methods.catalogue import METHODS
 from tests.helpers import texts
 
 STEPS = int(os.environ.get("REDUCTA_STEPS", "60"))
@@ -71,6 +72,13 @@ class Wanderer:
 
     def do_run_or_stop(self):
         self.user.click(self.user.space.method.run)
+
+    def do_choose_a_method(self):
+        self.user.space.document.change("choose a method", method=self.draw.choice(list(METHODS)))
+
+    def do_look_at_a_section(self):
+        if titles := self.user.space.results.sections.titles:
+            self.user.space.results.sections.open(self.draw.choice(titles))
 
     def do_stop(self):
         self.user.window.jobs.stop_all()
