@@ -2,7 +2,7 @@
 
 import sys
 
-COMMANDS = ("methods", "run", "measure", "classify")
+COMMANDS = ("methods", "run", "measure", "classify", "compare")
 
 
 def main() -> int:

@@ -11,7 +11,7 @@ analysis = Analysis(
     datas=[(str(ROOT / "resources" / part), f"resources/{to}") for part, to in (("style.qss", ""), ("icons", "icons"), ("examples", "examples"))],
     # chardet's modules are compiled, so their imports cannot be traced.
     hiddenimports=collect_submodules("chardet"),
-    excludes=["tkinter", "pytest", "mypy", "setuptools", "pygments", "rich"],
+    excludes=["tkinter", "pytest", "mypy", "setuptools", "pygments", "rich", "dask", "distributed"],
     # numba caches a kernel only if its source file exists.
     module_collection_mode={"engine": "py"},
 )

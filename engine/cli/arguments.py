@@ -32,7 +32,26 @@ def parser() -> argparse.ArgumentParser:
     measure.add_argument("--measure", required=True, metavar="ID", help="see `reducta methods`")
     measure.add_argument("--attributes", required=True, metavar="A,B", help="quote a name that holds a comma")
     _add_inputs(measure)
+    _add_comparison(commands.add_parser("compare", help="compare methods over tables, on held-out rows"))
     return top
+
+
+def _add_comparison(command: argparse.ArgumentParser) -> None:
+    add = command.add_argument
+    add("--method", action="append", default=[], metavar="ID", help="see `reducta methods`; repeatable")
+    add("--preset", metavar="cost|preference|fuzzy|boundary", help="a paper's experiment; other options amend it")
+    add("--sweep", action="append", default=[], metavar="KEY=A,B,C", help="try each value of an option; repeatable")
+    add("--subset", action="append", default=[], metavar="'NAME: A,B'", help="one found elsewhere; repeatable")
+    add("--classifiers", metavar="cart,svm,knn|none", help="default: all three")
+    add("--folds", metavar="N", help="default: 10")
+    add("--seed", metavar="N", help="default: 0")
+    add("--time-limit", metavar="SECONDS", help="for each search; default: 30; 0 for no limit")
+    add("--cost-settings", metavar="N", help="draw this many random prices and losses for each mean loss")
+    add("--mean-losses", metavar="A,B", help="default: 500,3000")
+    add("--resume", type=Path, metavar="FILE.json", help="keep progress here, and go on from it")
+    add("--cluster", default="", metavar="ADDRESS", help="a Dask scheduler to run on")
+    add("--out", type=Path, action="append", default=[], metavar="RESULT.xlsx|.tex", help="write; repeatable")
+    _add_inputs(command, many_tables=True)
 
 
 def _add_method(command: argparse.ArgumentParser) -> None:
@@ -63,11 +82,11 @@ def _mark_among(names: dict[str, str]) -> Callable[[str], str]:
     return mark
 
 
-def _add_inputs(command: argparse.ArgumentParser) -> None:
+def _add_inputs(command: argparse.ArgumentParser, many_tables: bool = False) -> None:
     def repeatable(flag: str, metavar: str, meaning: str) -> None:
         command.add_argument(flag, action="append", default=[], metavar=metavar, help=f"{meaning}; repeatable")
 
-    command.add_argument("table", type=Path, metavar="TABLE")
+    command.add_argument("table", type=Path, metavar="TABLE", nargs="+" if many_tables else None)
     _add_reading(command)
     command.add_argument("--decision", metavar="NAME", help="the outcome; default: as declared, or the last column")
     repeatable("--ignore", "NAME", "leave a column out")

@@ -1,4 +1,4 @@
-"""The commands: methods, run, classify and measure."""
+"""The commands: methods, run, classify, measure and compare."""
 
 import io
 import json
@@ -39,7 +39,7 @@ def command_line(words: Sequence[str]) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # a narrow code page must not lose the answer
     previous = signal.signal(signal.SIGINT, lambda *_: job.stop())
     try:
-        commands = {"methods": _methods, "run": _run, "classify": _classify, "measure": _measure}
+        commands = {"methods": _methods, "run": _run, "classify": _classify, "measure": _measure, "compare": _compare}
         print(commands[arguments.command](arguments, job))
     except InputError as error:
         offer = f" Suggestion: {error.offer}." if isinstance(error, FixableError) else ""
@@ -107,6 +107,12 @@ def _classify(arguments: Namespace, job: Job) -> str:
     if arguments.out:
         _export(report, arguments, job)
     return json.dumps(facts_of(result) | decision_facts(decided)) if arguments.json else report_text(report)
+
+
+def _compare(arguments: Namespace, job: Job) -> str:
+    from engine.cli.compare import compare_command  # scikit-learn is slow to load
+
+    return compare_command(arguments, job)
 
 
 def _measure(arguments: Namespace, job: Job) -> str:

@@ -1,6 +1,6 @@
 """A report is plain data. The window, the workbook and the terminal each render the same blocks."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
@@ -34,6 +34,7 @@ class Field:
     name: str
     values: Values
     style: Style = Style.PLAIN
+    bold: Collection[int] = ()  # lines, such as those where it is the best
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +102,25 @@ class Lines(Chart):
     marks: Sequence[tuple[float, str]] = ()  # labelled places along the first field
 
 
-Block = Note | Grid | Bars | Lines | SearchTree
+@dataclass(frozen=True)
+class Curves(Lines):
+    """A few measured points on each line, with axes that fit them and need not start at zero."""
+
+
+@dataclass(frozen=True)
+class Shades(Chart):
+    """A square for each row and field, the darker the nearer its share is to 1."""
+
+
+@dataclass(frozen=True)
+class Ranks(Chart):
+    """A critical-difference diagram, of names and their mean ranks, best first."""
+
+    critical_difference: float
+    cliques: Sequence[tuple[int, int]]  # the first and last row of each run that cannot be told apart
+
+
+Block = Note | Grid | Bars | Lines | Shades | Ranks | SearchTree
 
 
 @dataclass(frozen=True)

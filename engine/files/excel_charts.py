@@ -9,8 +9,10 @@ from openpyxl.chart.shapes import GraphicalProperties
 from openpyxl.chart.text import RichText
 from openpyxl.drawing.line import LineProperties
 from openpyxl.drawing.text import CharacterProperties, Paragraph, ParagraphProperties, RegularTextRun
+from openpyxl.formatting.rule import ColorScaleRule
+from openpyxl.utils import get_column_letter
 
-from engine.contracts.blocks import Bars, Chart, Grid, Lines
+from engine.contracts.blocks import Bars, Chart, Curves, Grid, Lines, Ranks
 from engine.contracts.colours import series_colour
 from engine.files.sheet_writer import clean
 
@@ -29,6 +31,8 @@ def chart_data(chart: Chart) -> Grid:
 
 def excel_chart(chart: Chart, sheet: Any, header_row: int, rows: int) -> Any:
     """The chart's data stands on `sheet`, from its first column."""
+    if isinstance(chart, Ranks):
+        chart = Bars(chart.data, chart.axis)
     native: Any = (
         BarChart(
             barDir="bar", grouping="stacked" if chart.stacked else "clustered", overlap=100 * chart.stacked, gapWidth=60
@@ -49,7 +53,7 @@ def excel_chart(chart: Chart, sheet: Any, header_row: int, rows: int) -> Any:
             series = Series(values, against, title_from_data=True)
             series.graphicalProperties = GraphicalProperties(ln=LineProperties(solidFill=colour, w=25_400))
             series.marker.symbol, series.smooth = (
-                "circle" if place == 1 and getattr(chart, "points", False) else "none",
+                "circle" if isinstance(chart, Curves) or (place == 1 and getattr(chart, "points", False)) else "none",
                 False,
             )
             series.marker.graphicalProperties = GraphicalProperties(solidFill=colour)
@@ -57,10 +61,12 @@ def excel_chart(chart: Chart, sheet: Any, header_row: int, rows: int) -> Any:
     if isinstance(chart, Bars):
         native.set_categories(against)
         native.x_axis.scaling.orientation, native.y_axis.crosses = "maxMin", "max"
-        native.height = min(20, 5 + 0.8 * rows)
+        native.height = min(20, 5 + 0.8 * rows * (1 if chart.stacked else max(1, len(native.series) / 2)))
     else:
         _entitle(native.x_axis, chart.data.fields[0].name, 10)
         native.x_axis.majorGridlines, native.x_axis.number_format, native.height = None, "General", 10
+    if isinstance(chart, Curves):
+        native.x_axis.crosses = native.y_axis.crosses = "min"
     _entitle(native, chart.title, 13)
     _entitle(native.y_axis, chart.axis, 10)
     native.y_axis.number_format = "General"
@@ -68,6 +74,12 @@ def excel_chart(chart: Chart, sheet: Any, header_row: int, rows: int) -> Any:
     native.x_axis.delete = native.y_axis.delete = native.roundedCorners = False
     native.legend.position, native.width = "b", WIDTH_CM
     return native
+
+
+def shade(sheet: Any, shares: Grid) -> None:
+    """Excel has no chart of shaded squares, so the cells themselves are shaded."""
+    scale = ColorScaleRule("num", 0, "FFFFFF", end_type="num", end_value=1, end_color=series_colour(5)[1:])
+    sheet.conditional_formatting.add(f"B2:{get_column_letter(len(shares.fields))}{len(shares) + 1}", scale)
 
 
 def _entitle(part: Any, text: str, size: int) -> None:

@@ -27,6 +27,7 @@ LEAD = Font(name="Calibri", size=13, color=INK)
 HEADING = Font(name="Calibri", size=12, bold=True, color=INK)
 ASIDE = Font(name="Calibri", size=10, italic=True, color="5B6777")
 WARNING = Font(name="Calibri", size=11, color="8A5200")
+_BOLD = Font(name="Calibri", size=11, bold=True)
 _HEADER = Font(name="Calibri", size=11, bold=True, color="FFFFFF")
 _HEADER_FILL = PatternFill("solid", fgColor="2F4B6E")
 _RULE = Border(bottom=Side("thin", color="D9DEE5"))
@@ -97,6 +98,7 @@ class SheetWriter:
             cell.font, cell.fill, cell.alignment = _HEADER, _HEADER_FILL, side
         self._append(header)
         formats, ruled = [_number_format(field) for field in grid.fields], len(grid) <= ROWS_RULED
+        with_bold = [column for column, field in enumerate(grid.fields) if field.bold]
         for place, values in enumerate(zip(*(field.values for field in grid.fields), strict=True)):
             if place % 500 == 0:
                 self._job.progress(f"Writing “{self.sheet.title}”", place / len(grid))
@@ -105,6 +107,8 @@ class SheetWriter:
                 for cell, side in zip(cells, sides, strict=True):
                     cell.border, cell.alignment = _RULE, side
                 self._fit_row(values)
+            for column in (column for column in with_bold if place in grid.fields[column].bold):
+                cells[column].font = _BOLD
             if indents is not None:
                 cells[0].alignment = Alignment(horizontal="left", indent=min(indents[place], 250))
             self._append(cells)

@@ -12,13 +12,13 @@ from typing import Any, cast
 from openpyxl import Workbook
 from openpyxl.utils import get_column_letter
 
-from engine.contracts.blocks import Block, Chart, Field, Grid, Note, Report
+from engine.contracts.blocks import Block, Chart, Field, Grid, Note, Report, Shades
 from engine.contracts.errors import InputError
 from engine.contracts.job import Job
 from engine.contracts.tree import SearchTree
-from engine.files.excel_charts import ROWS_PER_CM, chart_data, excel_chart
+from engine.files.excel_charts import ROWS_PER_CM, chart_data, excel_chart, shade
 from engine.files.saving import replacing
-from engine.files.sheet_writer import ASIDE, HEADING, LEAD, TITLE, WARNING, SheetWriter, column_widths
+from engine.files.sheet_writer import ASIDE, HEADING, LEAD, TITLE, WARNING, SheetWriter, clean, column_widths
 from engine.files.study_sheets import study_grids
 from engine.reports.outline import outline
 from engine.table.study import Study
@@ -122,6 +122,8 @@ def _write_block(book: Workbook, block: Block, job: Job) -> None:
         grid = outline(block)
         indents = [2 * int(depth) for depth in grid.fields[3].values]
         _write_grid(book, grid, job, indents)
+    elif isinstance(block, Shades):
+        shade(_write_grid(book, block.data, job).sheet, block.data)
     elif isinstance(block, Chart):
         data = chart_data(block)
         page = _write_grid(book, data, job)
@@ -143,10 +145,16 @@ def _sheetfuls(grid: Grid) -> Iterator[Grid]:
         yield replace(grid, title=grid.title if number == 1 else f"{grid.title[:26]} {number}", fields=fields)
 
 
+def _sheet_name(book: Workbook, title: str) -> str:
+    """One that is taken leaves room for the number that openpyxl adds."""
+    name = re.sub(r"[\\/?*\[\]:]", " ", clean(title))[:31].strip("'")
+    return name[:27] + " 2" if name.lower() in map(str.lower, book.sheetnames) else name
+
+
 def _write_grid(book: Workbook, grid: Grid, job: Job, indents: list[int] | None = None) -> SheetWriter:
     widths = column_widths(grid)
     widths[0] += 1.4 * min(60, max(indents or [0]))
-    page = SheetWriter(book, re.sub(r"[\\/?*\[\]:]", " ", grid.title)[:31], widths, job)
+    page = SheetWriter(book, _sheet_name(book, grid.title), widths, job)
     page.sheet.freeze_panes = "A2"
     page.sheet.print_title_rows = "1:1"
     page.grid(grid, indents)

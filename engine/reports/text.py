@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.contracts.blocks import Field, Grid, Note, Report, Style
+from engine.contracts.blocks import Field, Grid, Note, Ranks, Report, Style
 from engine.contracts.wording import decimals, score
 from engine.table.cells import is_missing, spell
 from engine.table.table import Cells
@@ -52,6 +52,8 @@ def report_text(report: Report) -> str:
             parts.append(f"Note: {block.text}")
         elif isinstance(block, Grid) and not block.is_table:
             parts.append("\n".join(_grid_lines(block)))
+        elif isinstance(block, Ranks):
+            parts.append("\n".join(_grid_lines(block.data)))
     return "\n\n".join(parts)
 
 
@@ -59,10 +61,8 @@ def _grid_lines(grid: Grid) -> Iterator[str]:
     columns = []
     for field in grid.fields:
         decimal_places = places(field)
-        texts = [
-            field.name,
-            *(cell_text(value, field.style, decimal_places) for value in field.values[:MOST_ROWS_PRINTED]),
-        ]
+        cells = (cell_text(value, field.style, decimal_places) for value in field.values[:MOST_ROWS_PRINTED])
+        texts = [field.name, *(f"*{text}*" if line in field.bold else text for line, text in enumerate(cells))]
         width = max(map(len, texts))
         columns.append([text.ljust(width) if field.style is Style.PLAIN else text.rjust(width) for text in texts])
     yield grid.title

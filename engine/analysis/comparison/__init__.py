@@ -1,0 +1,1 @@
+"""Many methods on many tables, judged on held-out rows."""

@@ -1,0 +1,91 @@
+"""Carries out one trial, here or on another machine."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.analysis.comparison.classifiers import accuracies
+from engine.analysis.comparison.entrants import Entrant, Part
+from engine.analysis.comparison.plan import Trial
+from engine.analysis.held_out import stratified_folds
+from engine.analysis.result import warm_up
+from engine.contracts.errors import Stopped
+from engine.contracts.job import Job
+from engine.methods.catalogue import find_method
+from engine.methods.method import Answer, Guarantee
+from engine.methods.ordered import RowsAnswer
+from engine.table.coding import Codes, Outcome, outcome_of
+from engine.table.losses import Losses, LossModel, LossSheet
+from engine.table.prices import random_prices
+from engine.table.study import Study
+
+OUT_OF_TIME = "The time limit ran out before there was an answer."
+
+
+@dataclass(frozen=True)
+class Finding:
+    subset: Sequence[int] = ()
+    guarantee: str = ""
+    seconds: float = 0.0
+    value: float | None = None
+    nodes: int | None = None
+    rows_kept: int | None = None
+    accuracy: Mapping[str, float] = field(default_factory=dict)
+    failure: str = ""
+
+
+def run_trial(study: Study, trial: Trial, job: Job | None = None) -> Finding:
+    job = job or Job()
+    if trial.mean_loss:
+        study = with_random_costs(study, trial.seed, trial.draw, trial.mean_loss)
+    outcome = outcome_of(study.table)
+    held = seeded_folds(outcome.codes, trial.folds, trial.seed) == (-1 if trial.fold is None else trial.fold)
+    known = outcome.part(~held)
+    try:
+        answer = _answer(study, known, trial.entrant, job)
+    except Stopped:
+        job.check()
+        return Finding(guarantee=Guarantee.STOPPED, failure=OUT_OF_TIME)
+    job.check()  # a search that Stop cut short is no finding
+    nodes = getattr(answer, "nodes", None)
+    finding = Finding([int(place) for place in answer.subset], answer.guarantee, answer.seconds, answer.value, nodes)
+    if isinstance(answer, RowsAnswer):
+        known = known.part(np.isin(known.rows, answer.rows[answer.kept]))
+        finding = replace(finding, rows_kept=len(known.rows))
+    if trial.fold is None:
+        return finding
+    columns = [study.table.conditions[place] for place in sorted(answer.subset)]
+    return replace(finding, accuracy=accuracies(columns, known, outcome.part(held), trial.classifiers, trial.seed, job))
+
+
+def _answer(study: Study, known: Outcome, entrant: Entrant, job: Job) -> Answer:
+    if entrant.part in (Part.PASTED, Part.EVERYTHING):
+        return Answer(tuple(entrant.fixed_subset(study.table)), None, Guarantee.CHOSEN, 0.0)
+    method, quietly = find_method(entrant.method), job.side_job(np.inf)
+    warm_up(method)
+    solver = method.prepare(study, known, entrant.settings, quietly)
+    return solver(quietly.within(entrant.settings.get("time_limit", 0)))
+
+
+def seeded_folds(classes: Codes, count: int, seed: int) -> NDArray[np.int64]:
+    """Each row's fold. A class with fewer rows than there are folds is simply absent from some."""
+    order = np.random.default_rng(seed).permutation(len(classes))
+    return stratified_folds(classes[order], count)[np.argsort(order)]
+
+
+def with_random_costs(study: Study, seed: int, draw: int, mean_loss: float) -> Study:
+    """Whole prices from 1 to 100, the same for every mean loss; and whole losses under which deferring pays.
+
+    Right decisions are free. A charge for them adds to every set's total, and so stops backtracking from cutting.
+    """
+    random = np.random.default_rng([seed, draw])
+    table = random_prices(study.table, int(random.integers(2**31)))
+    while True:
+        drawn = np.sort(random.random((2, 3)) * [0, 1, 1])
+        rising, falling = np.round(drawn * mean_loss / drawn.mean()).tolist()
+        losses = Losses(LossModel.MAJORITY, six=(*rising, *falling[::-1]))
+        sheet = LossSheet(losses, ["any"], np.ones(1, np.int64))
+        if not sheet.faults() and sheet.checked().thresholds.deferring_pays:
+            return replace(study, table=table, losses=losses)
