@@ -18,7 +18,7 @@ RECENT_WIDTH = 180
 
 
 class Welcome(QFrame):
-    def __init__(self, opener: Opener) -> None:
+    def __init__(self, opener: Opener, compare: Callable[[], None]) -> None:
         super().__init__()
         self.setObjectName("welcome")
         icon = label()
@@ -29,7 +29,7 @@ class Welcome(QFrame):
         for place, card in enumerate(self.examples.values()):
             cards.addWidget(card, *divmod(place, CARDS_ACROSS))
         page = column(
-            row(icon, label("Reducta", "brand"), None, spacing=14),
+            row(icon, label("Reducta", "brand"), None, link("Compare methods…", compare), spacing=14),
             label("Open a table of cases. Learn which columns matter, and which tests are worth their price.", "lead"),
             row(
                 button("Open a table…", opener.choose_file, "primary"),

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMessageBox, QSt
 from engine import __version__
 from engine.contracts.errors import InputError
 from gui import dialogs
+from gui.compare.launcher import CompareLauncher
 from gui.jobs import Jobs
 from gui.opening import Opened, Opener
 from gui.recovery import Autosave, Recovered, RecoveryBar
@@ -43,7 +44,10 @@ class MainWindow(QMainWindow):
         self.opener = Opener(self, self.jobs, self.messages)
         # Unsaved work is asked about only once the new table is ready, since editing can go on until then.
         self.opener.opened.connect(lambda opened: self._after_saving(partial(self._show, opened)))
-        self.welcome = Welcome(self.opener)
+        self.compare = CompareLauncher(
+            self, self.jobs, lambda: self.workspace.document.study if self.workspace else None
+        )
+        self.welcome = Welcome(self.opener, self.compare.open)
         self.recovery = RecoveryBar(self.opener)
         self._views = QStackedWidget()
         self._views.addWidget(self.welcome)
@@ -101,6 +105,7 @@ class MainWindow(QMainWindow):
         self._needs_study[-1].setShortcuts([QKeySequence("Ctrl+F"), QKeySequence("Ctrl+H")])
         add_for_study(run, "&Run", lambda space: space.runs.start(), "F5")
         add_for_study(run, "Decide &new cases…", lambda space: space.results.open_new_cases(), "")
+        add(run, "&Compare methods…", self.compare.open)
         stop = add(run, "&Stop", self.jobs.stop_all, "Esc")
         stop.setEnabled(False)
         self.jobs.changed.connect(lambda: stop.setEnabled(bool(self.jobs.active)))
@@ -223,6 +228,7 @@ class MainWindow(QMainWindow):
 
     def _allow_closing(self) -> None:
         self._may_close = True
+        self.compare.close()
         self._remember("geometry", self.saveGeometry())
         if self.workspace:
             self._leave(self.workspace)

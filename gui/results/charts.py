@@ -9,20 +9,22 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QWheelEvent
 
-from engine.contracts.blocks import Bars, Chart, Lines, Style
+from engine.contracts.blocks import Bars, Chart, Curves, Lines, Style
 from engine.contracts.colours import series_colour
 from engine.reports.text import cell_text, figures_text, places
 from gui.theme import COLOURS
 from gui.widgets import plain_tip
 
 LONGEST_NAME = 150  # pixels
+KEYS_ACROSS = 3
 
 
 class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has no types
     picked = Signal(int)  # a marked point
 
-    def __init__(self) -> None:
+    def __init__(self, wide: bool = False) -> None:
         super().__init__()
+        self._name_room = 260 if wide else LONGEST_NAME
         self.setBackground(COLOURS.paper)
         self.setAntialiasing(True)
         self.ci.setContentsMargins(0, 0, 8, 0)
@@ -43,14 +45,16 @@ class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has
         self.show_key([field.name for field in chart.data.fields[1:]])
         if isinstance(chart, Bars):
             self._draw_bars(chart)
+        elif isinstance(chart, Curves):
+            self._draw_curves(chart)
         elif isinstance(chart, Lines):
             self._draw_lines(chart)
 
     def show_key(self, names: Sequence[str]) -> None:
-        room = LONGEST_NAME * 3 // max(3, len(names))
-        shown = (html.escape(self._short(name, room)) for name in names)
-        keys = (f'<span style="color: {series_colour(place)}">■</span> {name}' for place, name in enumerate(shown))
-        self.legend.setText("&nbsp;&nbsp;&nbsp; ".join(keys) if len(names) > 1 else "")
+        shown = (html.escape(self._short(name)) for name in names)
+        keys = [f'<span style="color: {series_colour(place)}">■</span> {name}' for place, name in enumerate(shown)]
+        lines = ("&nbsp;&nbsp;&nbsp; ".join(keys[at : at + KEYS_ACROSS]) for at in range(0, len(keys), KEYS_ACROSS))
+        self.legend.setText("<br>".join(lines) if len(names) > 1 else "")
 
     def paint_on(self, painter: QPainter) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -62,15 +66,15 @@ class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # so that the page scrolls
 
-    def _short(self, name: str, room: int = LONGEST_NAME) -> str:
-        return str(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, room))
+    def _short(self, name: str) -> str:
+        return str(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, self._name_room))
 
     def _draw_bars(self, chart: Bars) -> None:
         names, *parts = chart.data.fields
         rows, ends = np.arange(len(chart.data)), np.zeros(len(chart.data))
         height = 0.62 if chart.stacked else 0.76 / len(parts)
         for place, part in enumerate(parts):
-            widths = np.asarray(part.values, float)
+            widths = np.nan_to_num(np.asarray(part.values, float))
             starts, y = (ends, rows) if chart.stacked else (0 * ends, rows + (place - (len(parts) - 1) / 2) * height)
             self.plot.addItem(
                 pg.BarGraphItem(
@@ -111,6 +115,15 @@ class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has
         self.plot.addItem(self.points)
         if against.style is Style.COUNT:
             self.plot.getAxis("bottom").setTickSpacing(levels=[(1 + len(x) // 15, 0)])
+
+    def _draw_curves(self, chart: Curves) -> None:
+        swept, *curves = chart.data.fields
+        for place, curve in enumerate(curves):
+            x, y, colour = np.asarray(swept.values, float), np.asarray(curve.values, float), series_colour(place)
+            marks = {"symbol": "o", "symbolSize": 7, "symbolBrush": colour, "symbolPen": colour}
+            self.plot.plot(x[np.isfinite(y)], y[np.isfinite(y)], pen=pg.mkPen(colour, width=2), antialias=True, **marks)
+        self.plot.setLabels(bottom=html.escape(swept.name), left=html.escape(chart.axis))
+        self.plot.getAxis("bottom").setTicks([[(value, f"{value:g}") for value in swept.values]])
 
     def _draw_lines(self, chart: Lines) -> None:
         against, *lines = chart.data.fields

@@ -6,10 +6,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from engine.contracts.blocks import Adoptable, Bars, Block, Chart, Grid, Note, Section
+from engine.contracts.blocks import Adoptable, Bars, Block, Chart, Grid, Note, Ranks, Section, Shades
 from engine.contracts.wording import listed
 from engine.reports.text import figures_text
+from gui.results.bold import BestInBold
 from gui.results.charts import ChartView
+from gui.results.diagrams import RanksView, ShadesView
 from gui.results.figure import Figure, SavePicture
 from gui.results.grid import GridView, PointAt
 from gui.widgets import MessageBar, column, entry, holder, link, row
@@ -25,6 +27,7 @@ class Actions:
     point_at: PointAt
     adopt: Callable[[str, Sequence[str]], None]
     open_table: Callable[[], None] | None
+    wide: bool = False  # it has room for all its figures at once, and for long names
 
 
 def section_page(section: Section, actions: Actions, calm: bool) -> QWidget:
@@ -32,7 +35,7 @@ def section_page(section: Section, actions: Actions, calm: bool) -> QWidget:
     notes = [_note(block) for block in section.blocks if isinstance(block, Note)]
     blocks = [block for block in section.blocks if not isinstance(block, Note)]
     figures = [_figure(block, actions, roomy=calm or len(blocks) == 1) for block in blocks]
-    if calm and len(figures) > 1:
+    if calm and not actions.wide and len(figures) > 1:
         rest = holder(column(*figures[1:]))
         more = link("Show the figures", lambda: rest.setVisible(more.isChecked()))
         more.setCheckable(True)
@@ -52,11 +55,16 @@ def _note(note: Note) -> QWidget:
 
 
 def _figure(block: Block, actions: Actions, roomy: bool) -> QWidget:
+    if isinstance(block, Ranks | Shades):
+        figure = Figure(RanksView(block) if isinstance(block, Ranks) else ShadesView(block), actions.save_picture)
+        figure.describe(block.title, block.data.footnote)
+        return figure
     view: ChartView | GridView
     if isinstance(block, Chart):
-        view, grid = ChartView(), block.data
+        view, grid = ChartView(actions.wide), block.data
         view.draw(block)
-        bars_height = 84 + (36 if len(grid) < 8 else 22) * len(grid)
+        side_by_side = len(grid.fields) if isinstance(block, Bars) and not block.stacked else 1
+        bars_height = 84 + max(36 if len(grid) < 8 else 22, 10 * side_by_side) * len(grid)
         view.setFixedHeight(bars_height if isinstance(block, Bars) else 280 if roomy else 220)
         figure = Figure(view, actions.save_picture)
     else:
@@ -77,6 +85,8 @@ def _figure(block: Block, actions: Actions, roomy: bool) -> QWidget:
 
 
 def _add_tools(figure: Figure, view: GridView, grid: Grid, actions: Actions) -> None:
+    if any(field.bold for field in grid.fields):
+        view.setItemDelegate(BestInBold(view, grid))
     if grid.is_table:
         if actions.open_table:
             figure.heading.addWidget(link("Open as a table", actions.open_table))
