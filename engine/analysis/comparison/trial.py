@@ -1,5 +1,7 @@
 """Carries out one trial, here or on another machine."""
 
+import sys
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -21,6 +23,7 @@ from engine.table.losses import Losses, LossModel, LossSheet
 from engine.table.prices import random_prices
 from engine.table.study import Study
 
+_own_time = time.perf_counter if sys.platform == "win32" else time.thread_time  # too coarse on Windows
 OUT_OF_TIME = "The time limit ran out before there was an answer."
 
 
@@ -65,8 +68,10 @@ def _answer(study: Study, known: Outcome, entrant: Entrant, job: Job) -> Answer:
         return Answer(tuple(entrant.fixed_subset(study.table)), None, Guarantee.CHOSEN, 0.0)
     method, quietly = find_method(entrant.method), job.side_job(np.inf)
     warm_up(method)
-    solver = method.prepare(study, known, entrant.settings, quietly)
-    return solver(quietly.within(entrant.settings.get("time_limit", 0)))
+    started, solver = _own_time(), method.prepare(study, known, entrant.settings, quietly)
+    answer = solver(quietly.within(entrant.settings.get("time_limit", 0)))
+    # A method times itself by the wall clock, which also runs while other trials hold the GIL or the core.
+    return replace(answer, seconds=min(answer.seconds, _own_time() - started))
 
 
 def seeded_folds(classes: Codes, count: int, seed: int) -> NDArray[np.int64]:

@@ -42,7 +42,15 @@ SIZE = Quantity(
     (Part.METHOD, Part.PASTED),
     (Part.EVERYTHING, Part.MINIMUM),
 )
-TIME = Quantity("seconds", "Time", "Milliseconds", "Milliseconds to search the whole table.", (Part.METHOD,), (), 1000)
+TIME = Quantity(
+    "seconds",
+    "Time",
+    "Milliseconds",
+    "Milliseconds to search the whole table, with other searches running alongside.",
+    (Part.METHOD,),
+    (),
+    1000,
+)
 
 
 def accuracy_of(classifier: str) -> Quantity:
