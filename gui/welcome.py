@@ -29,7 +29,7 @@ class Welcome(QFrame):
         for place, card in enumerate(self.examples.values()):
             cards.addWidget(card, *divmod(place, CARDS_ACROSS))
         page = column(
-            row(icon, label("Reducta", "brand"), None, link("Compare methods…", compare), spacing=14),
+            row(icon, label("Reducta", "brand"), None, spacing=14),
             label("Open a table of cases. Learn which columns matter, and which tests are worth their price.", "lead"),
             row(
                 button("Open a table…", opener.choose_file, "primary"),
@@ -38,6 +38,7 @@ class Welcome(QFrame):
                 None,
                 link("Paste a table", opener.paste_table),
                 link("Excel template…", opener.save_template),
+                link("Compare methods…", compare),
                 spacing=12,
             ),
             RecentLine(opener),

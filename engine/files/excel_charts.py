@@ -9,7 +9,8 @@ from openpyxl.chart.shapes import GraphicalProperties
 from openpyxl.chart.text import RichText
 from openpyxl.drawing.line import LineProperties
 from openpyxl.drawing.text import CharacterProperties, Paragraph, ParagraphProperties, RegularTextRun
-from openpyxl.formatting.rule import ColorScaleRule
+from openpyxl.formatting.rule import ColorScale, FormatObject, Rule
+from openpyxl.styles import Color
 from openpyxl.utils import get_column_letter
 
 from engine.contracts.blocks import Bars, Chart, Curves, Grid, Lines, Ranks
@@ -61,6 +62,7 @@ def excel_chart(chart: Chart, sheet: Any, header_row: int, rows: int) -> Any:
     if isinstance(chart, Bars):
         native.set_categories(against)
         native.x_axis.scaling.orientation, native.y_axis.crosses = "maxMin", "max"
+        native.y_axis.scaling.min = 0  # or Excel may cut the bars short, and exaggerate their differences
         native.height = min(20, 5 + 0.8 * rows * (1 if chart.stacked else max(1, len(native.series) / 2)))
     else:
         _entitle(native.x_axis, chart.data.fields[0].name, 10)
@@ -78,7 +80,8 @@ def excel_chart(chart: Chart, sheet: Any, header_row: int, rows: int) -> Any:
 
 def shade(sheet: Any, shares: Grid) -> None:
     """Excel has no chart of shaded squares, so the cells themselves are shaded."""
-    scale = ColorScaleRule("num", 0, "FFFFFF", end_type="num", end_value=1, end_color=series_colour(5)[1:])
+    ends = [FormatObject("num", 0), FormatObject("num", 1)]
+    scale = Rule("colorScale", colorScale=ColorScale(ends, [Color("FFFFFF"), Color(series_colour(5)[1:])]))
     sheet.conditional_formatting.add(f"B2:{get_column_letter(len(shares.fields))}{len(shares) + 1}", scale)
 
 

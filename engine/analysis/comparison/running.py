@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from dataclasses import dataclass
 from itertools import islice
 
 from engine.analysis.comparison.plan import Plan, Trial
@@ -17,7 +18,13 @@ SECONDS_TO_CONNECT = 10
 SECONDS_BETWEEN_CHECKS = 0.1
 QUEUED_PER_THREAD = 3
 Findings = dict[str, Finding]  # by the trial's key
-Workers = tuple[Callable[[Trial], Future[Finding]], int]  # how to hand a trial over, and how many threads wait for one
+
+
+@dataclass(frozen=True)
+class Workers:
+    submit: Callable[[Trial], Future[Finding]]
+    threads: int
+    check: Callable[[], None] = lambda: None  # raises if they have been lost
 
 
 def compare(
@@ -28,12 +35,14 @@ def compare(
     waiting = [trial for trial in trials if trial.key not in findings or findings[trial.key].failure]
     done, queue = len(trials) - len(waiting), iter(waiting)
     running: dict[Future[Finding], Trial] = {}
-    with _on_cluster(plan.studies, cluster) if cluster else _on_threads(plan.studies, job) as (submit, threads):
+    with _on_cluster(plan.studies, cluster) if cluster else _on_threads(plan.studies, job) as workers:
         while done < len(trials):
             job.progress(f"Comparing: {done:,} of {len(trials):,} searches", done / len(trials))
-            running |= {submit(trial): trial for trial in islice(queue, QUEUED_PER_THREAD * threads - len(running))}
+            room = QUEUED_PER_THREAD * workers.threads - len(running)
+            running |= {workers.submit(trial): trial for trial in islice(queue, room)}
             ended = wait(running, SECONDS_BETWEEN_CHECKS, FIRST_COMPLETED).done
             job.check()
+            workers.check()
             for future in ended:
                 findings[running.pop(future).key] = _finding(future)
             done += len(ended)
@@ -55,7 +64,7 @@ def _on_threads(studies: Sequence[Study], job: Job) -> Iterator[Workers]:
     threads = max(1, min(os.cpu_count() or 1, CELLS_AT_ONCE // cells))
     pool = ThreadPoolExecutor(threads)
     try:
-        yield lambda trial: pool.submit(run_trial, studies[trial.table], trial, job), threads
+        yield Workers(lambda trial: pool.submit(run_trial, studies[trial.table], trial, job), threads)
     finally:
         pool.shutdown(cancel_futures=True)
 
@@ -70,16 +79,18 @@ def _on_cluster(studies: Sequence[Study], address: str) -> Iterator[Workers]:
         client = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
     except (OSError, ValueError, RuntimeError) as error:
         raise InputError(f"No Dask scheduler answers at “{address}”: {error}") from error
-    with client:
+
+    def check() -> None:
+        if client.status != "running":
+            raise InputError(f"The cluster at “{address}” was lost. A progress file keeps what had arrived.")
+
+    with client:  # closing it withdraws the trials that are left
         if not (threads := sum(client.nthreads().values())):
             raise InputError(f"The cluster at “{address}” has no workers.")
         # As tasks, and not scattered, so that the tables outlive a lost worker.
         tables = [client.submit(_itself, study, pure=False) for study in studies]
         pool = client.get_executor(pure=False)
-        try:
-            yield lambda trial: pool.submit(run_trial, tables[trial.table], trial), threads
-        finally:
-            pool.shutdown(wait=False)
+        yield Workers(lambda trial: pool.submit(run_trial, tables[trial.table], trial), threads, check)
 
 
 def _itself(study: Study) -> Study:

@@ -13,7 +13,8 @@ from engine.analysis.comparison.tally import Figure, Tally
 from engine.contracts.blocks import Bars, Field, Grid, Style
 from engine.contracts.colours import SERIES
 
-MOST_METHODS_ACROSS = 8
+LONGEST_HEADING = 21
+NARROWEST_COLUMN = 11  # in letters
 
 
 @dataclass(frozen=True)
@@ -70,6 +71,13 @@ def _entry(quantity: Quantity, figure: Figure, entrant: Entrant) -> str | float:
     return f"{quantity.shown(figure):.1f} ± {figure.sd * quantity.scale:.1f}" + " †" * figure.timed_out
 
 
+def _methods_go_down(tally: Tally) -> bool:
+    """Where their names are too long for headings, or the tables come out much narrower that way."""
+    methods = [max(NARROWEST_COLUMN, len(entrant.label)) for entrant in tally.plan.entrants]
+    lines = [max(NARROWEST_COLUMN, len(line.label)) for line in tally.lines]
+    return max(methods) > LONGEST_HEADING or sum(methods) > max(80, sum(lines))
+
+
 def results_table(tally: Tally, quantity: Quantity) -> Grid:
     """Figures are compared as they are shown, so that bold and the counts agree with what the reader sees."""
     entrants, rivals = quantity.among(tally, yardsticks=True), len(quantity.among(tally))
@@ -91,7 +99,7 @@ def results_table(tally: Tally, quantity: Quantity) -> Grid:
     if any("†" in str(entry) for line in entries for entry in line):
         notes.append("† The best so far at the time limit; not ranked.")
     corner, down, across, cells = "Table", lines, methods, np.array(entries, object)
-    if len(methods) > max(MOST_METHODS_ACROSS, len(lines)) or sum(map(len, methods)) > 80 > sum(map(len, lines)):
+    if _methods_go_down(tally):
         corner, down, across, cells, bold = "Method", methods, lines, cells.T, bold.T
     fields = [
         Field(name, cells[:, place].tolist(), bold=np.flatnonzero(bold[:, place]).tolist())
