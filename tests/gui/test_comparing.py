@@ -83,7 +83,7 @@ def test_results_show_as_they_arrive_and_stop_keeps_them(user, compare):
     user.qtbot.keyClicks(compare.form.options["estimate"], "fitted")
     user.qtbot.keyClicks(compare.progress_file, str(user.folder / "progress.json"))
     user.click(compare.run)
-    user.wait(lambda: re.search(r"So far \d\d of 32", compare.results.sentence.text()))
+    user.wait(lambda: bool(re.search(r"So far \d\d of 32", compare.results.sentence.text())))
     assert compare.run.text() == "Stop"
     user.click(compare.run)
     user.wait()
