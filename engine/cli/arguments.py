@@ -44,7 +44,6 @@ def _add_comparison(command: argparse.ArgumentParser) -> None:
     add("--classifiers", metavar="cart,svm,knn|none", help="default: all three")
     add("--folds", metavar="N", help="default: 10")
     add("--seed", metavar="N", help="default: 0")
-    add("--time-limit", metavar="SECONDS", help="for each search; default: 30; 0 for no limit")
     add("--cost-settings", metavar="N", help="draw this many random prices and losses for each mean loss")
     add("--mean-losses", metavar="A,B", help="default: 500,3000")
     add("--resume", type=Path, metavar="FILE.json", help="keep progress here, and go on from it")

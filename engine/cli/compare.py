@@ -59,10 +59,10 @@ def _recipe(arguments: Namespace) -> Recipe:
     base = PRESETS[arguments.preset].recipe if arguments.preset else Recipe()
     methods = [*base.methods, *(find_method(name).id for name in arguments.method)]
     declared = options_of(methods)
-    fixed = options_from(Namespace(set=arguments.set, discretise=arguments.discretise), [*declared.values(), *DESIGN])
-    swept = options_from(Namespace(set=arguments.sweep), list(declared.values()))
+    fixed = options_from(arguments, [*declared.values(), *DESIGN])
+    swept = options_from(Namespace(set=arguments.sweep, discretise=None, time_limit=None), list(declared.values()))
     design = {o.key: value for o in DESIGN if (value := fixed.pop(o.key, getattr(arguments, o.key))) is not None}
-    options = {key: [str(value)] for key, value in fixed.items()}
+    options = {key: [str(value)] for key, value in fixed.items() if key in declared}
     options |= {key: values_in(str(values), declared[key]) for key, values in swept.items()}
     classifiers = base.classifiers if arguments.classifiers is None else arguments.classifiers.lower().split(",")
     return Recipe(
