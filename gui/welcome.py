@@ -18,7 +18,7 @@ RECENT_WIDTH = 180
 
 
 class Welcome(QFrame):
-    def __init__(self, opener: Opener) -> None:
+    def __init__(self, opener: Opener, compare: Callable[[], None]) -> None:
         super().__init__()
         self.setObjectName("welcome")
         icon = label()
@@ -38,6 +38,7 @@ class Welcome(QFrame):
                 None,
                 link("Paste a table", opener.paste_table),
                 link("Excel template…", opener.save_template),
+                link("Compare methods…", compare),
                 spacing=12,
             ),
             RecentLine(opener),
