@@ -50,7 +50,10 @@ def compare_command(arguments: Namespace, job: Job) -> str:
             write_comparison(report, out, Job())
     if not arguments.json:
         return report_text(replace(report, sections=[s for s in report.sections if s.title != "All figures"]))
-    return json.dumps({"results": list(_results(tally)), "complete": tally.done == tally.total, **plan.design})
+    found: dict[str, list[object]] = {"results": [], "all_attributes": []}
+    for result in _results(tally):
+        found["all_attributes" if result["method"] == "all-attributes" else "results"].append(result)
+    return json.dumps({**found, "complete": tally.done == tally.total, **plan.design})
 
 
 def _recipe(arguments: Namespace) -> Recipe:

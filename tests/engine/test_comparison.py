@@ -204,7 +204,8 @@ def test_the_command_prints_json_writes_files_and_resumes(tmp_path, capsys):
     printed = json.loads(capsys.readouterr().out)
     first = printed["results"][0]
     assert (first["table"], first["method"], first["classifier"]) == ("wine", "entropy", "knn")
-    assert first["accuracy"] > 0.8 and first["size"] >= first["minimum_size"] > 0 and len(printed["results"]) == 8
+    assert first["accuracy"] > 0.8 and first["size"] >= first["minimum_size"] > 0
+    assert (len(printed["results"]), len(printed["all_attributes"])) == (6, 2)
     assert command_line(words) == 0
     assert json.loads(capsys.readouterr().out) == printed  # even the times
     book = load_workbook(tmp_path / "r.xlsx")
