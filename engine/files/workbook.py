@@ -113,7 +113,9 @@ def _write_summary(book: Workbook, report: Report, job: Job) -> None:
         page.sheet.add_chart(native, f"A{page.row + 1}")
         page.skip(2 + math.ceil(native.height * ROWS_PER_CM))
     contents = {s.title: "; ".join(b.title for b in s.blocks if not isinstance(b, Note)) for s in report.sections[1:]}
-    sheets = [f"{section}: {titles}." for section, titles in contents.items() if titles and titles != section]
+    sheets = [
+        f"{titles}." if titles.startswith(name) else f"{name}: {titles}." for name, titles in contents.items() if titles
+    ]
     lines = {b.title: [" ".join(line) for line in zip(*(f.values for f in b.fields), strict=True)] for b in briefs}
     for title, paragraphs in {**lines, "On the further sheets": sheets}.items():
         if paragraphs:

@@ -26,7 +26,7 @@ def _answers(result: Result) -> Iterator[tuple[str, str]]:
         )
         yield (
             "What matters most?",
-            f"By weight: {listed([f'{name} ({weight:.0%})' for weight, name in weights], most=5)}.",
+            f"By weight: {listed([f'{name} ({weight:.1%})' for weight, name in weights], most=5)}.",
         )
     if result.firmness and isinstance(result.answer, CostAnswer):
         yield from _firmness(result.answer, result.firmness)
@@ -38,10 +38,10 @@ def _answers(result: Result) -> Iterator[tuple[str, str]]:
         )
     if held := result.held_out:
         undecided = held.confusion[:, -1].sum() / held.confusion.sum()
-        left = f", and {undecided:.0%} left undecided" * bool(undecided)
+        left = f", and {undecided:.1%} left undecided" * bool(undecided)
         yield (
             "Will it hold?",
-            f"{held.accuracy:.0%} of held-out cases were called right{left}; {held.unmatched:.0%} matched nothing.",
+            f"{held.accuracy:.1%} of held-out cases were called right{left}; {held.unmatched:.1%} matched nothing.",
         )
 
 
