@@ -1,5 +1,6 @@
 """Turns a table into the small integers that block methods work on."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -37,33 +38,24 @@ class Coding:
     rule: str = ""
 
     def codes(self, rows: Rows) -> Codes:
-        places, values = self.column.cells.coded
-        codes = np.arange(len(values) + 1)
-        if self.cuts:
-            numbers = np.zeros(len(codes))
-            numbers[places] = self.column.cells.numbers
-            count = len(values) - len(self.words)
-            codes = np.append(
-                np.searchsorted(self.cuts, numbers[:count]), len(self.cuts) + 1 + codes[: len(codes) - count]
-            )
-        return codes.astype(np.uint32)[places[rows]]
+        return self.codes_for(self.column.cells)[rows]
 
     def codes_for(self, cells: Cells) -> Codes:
-        """For other cells. A value that the column never had gets a code that no row has."""
+        """A value that the column never had gets a code that no row has."""
         places, values = cells.coded
-        labels = self.labels()
-        first = len(self.cuts) + bool(self.cuts)
+        labels, first = self.labels(), len(self.cuts) + bool(self.cuts)
         known = {label: code for code, label in enumerate(labels[first:-1], first)}
-        codes = np.array([*(known.get(value, len(labels)) for value in values), len(labels) - 1], np.uint32)[places]
-        if self.cuts:
-            is_number = ~np.isnan(cells.numbers)
-            codes[is_number] = np.searchsorted(self.cuts, cells.numbers[is_number])
-        return codes
+        cut = _count_numbers(values) if self.cuts else 0
+        numbers = np.zeros(len(values) + 1)
+        if cut:
+            numbers[places] = cells.numbers
+        others = [*(known.get(value, len(labels)) for value in values[cut:]), len(labels) - 1]
+        return np.append(np.searchsorted(self.cuts, numbers[:cut]), others).astype(np.uint32)[places]
 
     @property
     def words(self) -> list[Cell]:
         values = self.column.cells.coded[1]
-        return [value for value in values if isinstance(value, str)] if values and isinstance(values[-1], str) else []
+        return list(values[_count_numbers(values) :])
 
     def labels(self) -> list[Cell]:
         if not self.cuts:
@@ -71,6 +63,11 @@ class Coding:
         ends = [spell_cut(self.column, cut) for cut in self.cuts]
         middle = [f"> {low} to {high}" for low, high in pairwise(ends)]
         return [f"≤ {ends[0]}", *middle, f"> {ends[-1]}", *self.words, "(missing)"]
+
+
+def _count_numbers(values: Sequence[Cell]) -> int:
+    """Among a column's distinct values, they come before the words."""
+    return bisect_left(values, True, key=lambda value: isinstance(value, str))
 
 
 def spell_cut(column: Column, cut: float) -> str:
