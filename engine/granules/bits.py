@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from numba import int64
+from numba.core.cgutils import false_bit
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
@@ -30,7 +31,13 @@ def _count_bits(_: Any, word: Any) -> Any:
     return int64(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
 
 
-count_bits: Any = intrinsic(_count_bits)  # one instruction, for kernels only
+def _leading_zeros(_: Any, word: Any) -> Any:
+    return int64(word), lambda context, builder, signature, arguments: builder.ctlz(arguments[0], false_bit)
+
+
+# One instruction each, for kernels only.
+count_bits: Any = intrinsic(_count_bits)
+leading_zeros: Any = intrinsic(_leading_zeros)
 
 
 @inline

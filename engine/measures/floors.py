@@ -4,92 +4,105 @@ The fitted cost is concave in the class shares, so splitting never raises it, an
 The majority model is not concave; min(g(p), g(1/k)) is, and stands in for it.
 """
 
-import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from engine.granules.agreement import Agreement, merge_alike, new_agreement
+from engine.granules.agreement import agreement, attributes_before_bit
 from engine.granules.blocks import Integers
+from engine.granules.cases import class_of, weight_of
 from engine.granules.compiler import inline, routine
-from engine.measures.rules import Floats, least_total, total_each_action
-from engine.measures.scorer import Levels
+from engine.measures.rules import Floats, Rule, least_total, total_each_action
+from engine.measures.scorer import Levels, clear_counts, count_in
 
 
 class Floors(NamedTuple):
-    agreement: Agreement
-    cap: float  # no row is charged more than this
-    least: Floats  # for each class, what a row costs at best
+    before_bit: Integers
+    enough: Floats  # [d]: a floor this high need not be worked out further
     by_count: Floats  # [d]: the floor once the first d sorted attributes are added
-    run_depth: Integers  # a stack of the nested runs of cases still open
+    run_depth: Integers  # a stack of the nested runs of cases still open; row 0 is scratch
     run_counts: Integers
 
 
 def new_floors(levels: Levels, sorted_by: Sequence[int]) -> Floors:
-    rule = levels.rule
-    classes, room = len(rule.pure), len(sorted_by) + 2
-    cap = float((np.array([1, classes - 1]) @ rule.losses).min() / classes) if rule.majority else math.inf
-    agreement = new_agreement(levels.cases, sorted_by, classes)
-    return Floors(
-        agreement,
-        cap,
-        np.minimum(rule.pure, cap),
-        np.zeros(room),
-        np.full(room, -1),
-        np.zeros((room, classes), np.int64),
-    )
+    room = len(sorted_by) + 2
+    before_bit, counts = attributes_before_bit(levels.cases, sorted_by), np.zeros((room, len(levels.counts)), np.int64)
+    return Floors(before_bit, np.zeros(room), np.zeros(room), np.full(room, -1), counts)
 
 
 @inline
-def _excess(levels: Levels, floors: Floors, counts: Integers) -> float:
-    """What a run costs beyond what its rows would in blocks of one class."""
-    size = present = 0
-    at_best = 0.0
-    for class_ in range(len(counts)):
+def floor_excess(rule: Rule, counts: Integers, classes: Integers) -> float:
+    """What some rows cost together, at least, beyond the least that they would apart."""
+    size, at_best = 0, 0.0
+    for place in range(len(classes)):
+        class_ = np.uint64(classes[place])
         size += counts[class_]
-        present += counts[class_] > 0
-    if present == 1:
-        return 0.0
-    for class_ in range(len(counts)):
-        if counts[class_]:
-            at_best += counts[class_] * floors.least[class_]
-    total_each_action(levels.rule, counts)
-    return min(least_total(levels.rule), size * floors.cap) - at_best
+        at_best += counts[class_] * min(rule.pure[class_], rule.cap)
+    total_each_action(rule, counts, classes)
+    return min(least_total(rule), size * rule.cap) - at_best
 
 
 @routine
-def find_floors(levels: Levels, floors: Floors, level: int, usable: int) -> None:
+def find_floors(levels: Levels, floors: Floors, level: int, usable: int) -> bool:
     """Fills `by_count` up to `usable` in one pass, however many attributes that is.
 
-    Runs of cases that agree to some depth nest like a tree. A run is a block at the depths above its parent's, up
-    to its own, so it adds its cost at its own depth and takes it back at its parent's.
+    Tells whether any floor stayed below `enough`; the stack's scratch then holds each entry's agreement with the next.
     """
-    by_count, depth, counts = floors.by_count, floors.run_depth, floors.run_counts
+    entries, with_next, by_count = levels.stack.entries[level], levels.stack.scratch, floors.by_count
     for count in range(usable + 1):
         by_count[count] = 0
-    floor, top = levels.settled[level], 0
-    for i in range(merge_alike(levels.cases, levels.stack, floors.agreement, level, usable)):
-        shared = floors.agreement.with_next[i]
+    settled = floor = levels.least + levels.settled[level]
+    start, fewest = 0, 1  # with fewer attributes than this, the floor is high enough already
+    mixed, count = 0, levels.stack.filled[level]
+    for i in range(count):
+        shared = min(usable, agreement(levels.cases.keys, floors.before_bit, entries[i], entries[i + 1]))
+        with_next[i], goes_on = shared, np.int64(shared >= fewest)
+        if mixed * (1 - goes_on):
+            floor += _add_runs(levels, floors, entries[start : i + 1], with_next[start:], fewest)
+            while fewest <= usable and floor > floors.enough[fewest]:
+                floor -= by_count[fewest]
+                fewest += 1
+            if fewest > usable:
+                break
+        mixed = (mixed | class_of(entries[i] ^ entries[i + 1])) * goes_on
+        start = start if goes_on else i + 1
+    for count in range(usable, 0, -1):
+        settled += by_count[count]
+        by_count[count] = settled
+    return fewest <= usable
+
+
+@inline
+def _add_runs(levels: Levels, floors: Floors, entries: Integers, with_next: Integers, fewest: int) -> float:
+    """Books a run of cases that agree on `fewest` attributes, and gives its own excess.
+
+    Runs that agree further nest in it like a tree. Each is a block at the depths above its parent's, up to its own,
+    so it adds its excess at its own depth and takes it back at its parent's.
+    """
+    by_count, depth, counts = floors.by_count, floors.run_depth, floors.run_counts
+    top, present, excess = 0, 0, 0.0
+    for i in range(len(entries)):
+        present = count_in(levels, entries[i], present)
+    clear_counts(levels, present)
+    classes = levels.classes[:present]
+    for i in range(len(entries)):
+        shared = with_next[i] if with_next[i] >= fewest else -1
         if shared > depth[top]:
             top += 1
             depth[top] = shared
-            for other in range(counts.shape[1]):
-                counts[top, other] = 0
-        class_, weight = levels.cases.classes[levels.stack.cases[level, i]], levels.stack.weights[level, i]
-        counts[top, class_] += weight
-        floor += weight * floors.least[class_]
+        counts[top, class_of(entries[i])] += weight_of(entries[i])
         while depth[top] > shared:
-            cost = _excess(levels, floors, counts[top])
-            by_count[depth[top]] += cost
+            excess = floor_excess(levels.rule, counts[top], classes)
+            by_count[depth[top]] += excess
             if shared > depth[top - 1]:
                 depth[top] = shared
             else:
+                for place in range(present):
+                    class_ = np.uint64(classes[place])
+                    counts[top - 1, class_] += counts[top, class_]
+                    counts[top, class_] = 0
                 top -= 1
-                for other in range(counts.shape[1]):
-                    counts[top, other] += counts[top + 1, other]
             if top:
-                by_count[depth[top]] -= cost
-    for count in range(usable, -1, -1):
-        floor += by_count[count]
-        by_count[count] = floor
+                by_count[depth[top]] -= excess
+    return excess

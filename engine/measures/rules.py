@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.granules.blocks import Integers
-from engine.granules.compiler import inline, kernel
+from engine.granules.compiler import inline, kernel, routine
 from engine.measures.ties import margin
 
 Floats = NDArray[np.float64]
@@ -24,7 +24,8 @@ FITTED, LEAVE_ONE_OUT, DECIDED, ONE_CLASS, ENTROPY = range(5)
 class Rule(NamedTuple):
     kind: int
     pure: Floats  # for each class, the score of a row in a block of that class only
-    alone: Floats  # and of a row with a block to itself
+    surcharge: Floats  # what is added if the row has the block to itself
+    cap: float  # the most that a floor charges for a row
     losses: Floats  # state × action; tied actions go to the earliest
     majority: bool  # the two states are "of the block's largest class" and "not"
     counted: NDArray[np.bool_]  # the actions that DECIDED counts
@@ -33,27 +34,26 @@ class Rule(NamedTuple):
 
 def plain_rule(kind: int, class_count: int, pure: float) -> Rule:
     """A rule that needs no losses."""
-    scores = np.full(class_count, pure)
-    return Rule(kind, scores, scores, np.zeros((1, 1)), False, np.zeros(1, np.bool_), np.zeros(1))
+    scores, nothing = np.full(class_count, pure), np.zeros(class_count)
+    return Rule(kind, scores, nothing, math.inf, np.zeros((1, 1)), False, np.zeros(1, np.bool_), np.zeros(1))
 
 
 @inline
-def total_each_action(rule: Rule, counts: Integers) -> None:
+def total_each_action(rule: Rule, counts: Integers, classes: Integers) -> None:
+    """Only `classes` have rows: most blocks hold two or three, however many there are."""
     losses, totals = rule.losses, rule.totals
-    if rule.majority:
-        size = largest = 0
-        for class_ in range(len(counts)):
-            size += counts[class_]
-            largest = max(largest, counts[class_])
-        for action in range(len(totals)):
-            totals[action] = largest * losses[0, action] + (size - largest) * losses[1, action]
-        return
+    size = largest = 0
+    for place in range(len(classes) * rule.majority):
+        size += counts[np.uint64(classes[place])]
+        largest = max(largest, counts[np.uint64(classes[place])])
     for action in range(len(totals)):
-        totals[action] = counts[0] * losses[0, action]
-    for class_ in range(1, len(counts)):
-        if counts[class_]:
-            for action in range(len(totals)):
-                totals[action] += counts[class_] * losses[class_, action]
+        if rule.majority:
+            total = largest * losses[0, action] + (size - largest) * losses[1, action]
+        else:
+            total = 0.0
+            for place in range(len(classes)):
+                total += counts[np.uint64(classes[place])] * losses[np.uint64(classes[place]), action]
+        totals[action] = total
 
 
 @inline
@@ -76,50 +76,43 @@ def least_total(rule: Rule) -> float:
     return lowest
 
 
-@inline
-def score_pure(rule: Rule, class_: int, size: int) -> float:
-    return float(rule.alone[class_] if size == 1 else size * rule.pure[class_])
-
-
-@inline
-def score_mixed(rule: Rule, counts: Integers, size: int) -> float:
+@routine
+def score_mixed(rule: Rule, counts: Integers, classes: Integers, size: int) -> float:
     score = 0.0
     if rule.kind == ONE_CLASS:
         return score
     if rule.kind == ENTROPY:
-        for class_ in range(len(counts)):
-            if counts[class_]:
-                score -= counts[class_] * math.log2(counts[class_] / size)
+        for class_ in classes:
+            score -= counts[class_] * math.log2(counts[class_] / size)
         return score
-    total_each_action(rule, counts)
+    total_each_action(rule, counts, classes)
     if rule.kind == FITTED:
         return least_total(rule)
     if rule.kind == DECIDED:
         return float(size) if rule.counted[best_action(rule, -1)] else 0.0
-    for class_ in range(len(counts)):
-        if counts[class_]:
-            score += counts[class_] * rule.losses[class_, best_action(rule, class_)]
+    for class_ in classes:
+        score += counts[class_] * rule.losses[class_, best_action(rule, class_)]
     return score
 
 
 @kernel
-def judge_blocks(rule: Rule, counts: Integers, scores: Floats, actions: Integers) -> None:
+def judge_blocks(rule: Rule, counts: Integers, classes: Integers, scores: Floats, actions: Integers) -> None:
     """Fills in each block's score, and the action that is best on all its rows."""
     for block in range(len(counts)):
-        size = some_class = 0
+        size = present = 0
         for class_ in range(counts.shape[1]):
-            if counts[block, class_]:
-                size += counts[block, class_]
-                some_class = class_
-        if counts[block, some_class] == size:
-            scores[block] = score_pure(rule, some_class, size)
+            classes[present] = class_
+            present += counts[block, class_] > 0
+            size += counts[block, class_]
+        if present > 1:
+            scores[block] = score_mixed(rule, counts[block], classes[:present], size)
         else:
-            scores[block] = score_mixed(rule, counts[block], size)
-        total_each_action(rule, counts[block])
+            scores[block] = size * rule.pure[classes[0]] + (size == 1) * rule.surcharge[classes[0]]
+        total_each_action(rule, counts[block], classes[:present])
         actions[block] = best_action(rule, -1)
 
 
 def judge(rule: Rule, counts: Integers) -> tuple[Floats, Integers]:
     scores, actions = np.empty(len(counts)), np.empty(len(counts), np.int64)
-    judge_blocks(rule, counts, scores, actions)
+    judge_blocks(rule, counts, np.empty(counts.shape[1], np.int64), scores, actions)
     return scores, actions

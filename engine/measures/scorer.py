@@ -1,26 +1,21 @@
 """Scores subsets under a rule, by splitting blocks one attribute at a time.
 
-A block whose score no further split can change is settled: its score is banked, and its rows are not visited again.
+A score is held as its excess over what the rows would score in blocks of one class. A block whose score no further
+split can change is settled, and its rows are not visited again.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from engine.contracts.job import Job
-from engine.granules.blocks import (
-    Cases,
-    Integers,
-    Partitions,
-    Tally,
-    count_parts,
-    deal_parts,
-    new_partitions,
-    new_tally,
-)
+from engine.granules.blocks import Integers
+from engine.granules.cases import FIRST, Cases, class_of, is_first, weight_of
 from engine.granules.compiler import inline, kernel, routine
-from engine.measures.rules import Floats, Rule, score_mixed, score_pure
+from engine.granules.partitions import Partitions, deal, new_partitions
+from engine.measures.rules import Floats, Rule, score_mixed
 
 ROWS_PER_SLICE = 500_000  # a few milliseconds, after which a kernel returns so that Stop is noticed
 
@@ -29,69 +24,85 @@ class Levels(NamedTuple):
     cases: Cases
     rule: Rule
     stack: Partitions  # of the blocks not yet settled
-    tally: Tally
-    settled: Floats  # by level
-    score: Floats
+    settled: Floats  # by level: the excess of the others
+    counts: Integers  # room for one block's rows by class, all zero between blocks
+    classes: Integers  # and for the classes that it holds
+    pure: float  # the score if every block held one class
+    least: float  # and the least that it can ever be
+
+
+def new_levels(cases: Cases, rule: Rule) -> Levels:
+    stack, classes = new_partitions(cases), len(rule.pure)
+    sizes = np.bincount(class_of(cases.entries), weight_of(cases.entries), classes)
+    pure, least = float(sizes @ rule.pure), float(sizes @ np.minimum(rule.pure, rule.cap))
+    counts, present = np.zeros((2, classes + 1), np.int64)
+    return Levels(cases, rule, stack, np.zeros(len(stack.filled)), counts, present, pure, least)
 
 
 @inline
-def open_cases(stack: Partitions, level: int) -> int:
-    blocks = stack.block_count[level]
-    return int(stack.ends[level, blocks - 1]) if blocks else 0
+def count_in(levels: Levels, entry: int, present: int) -> int:
+    """Adds an entry to `counts`, and gives how many classes that now holds."""
+    class_ = class_of(entry)
+    levels.classes[np.uint64(present)], before = class_, levels.counts[class_]
+    levels.counts[class_] = before + weight_of(entry)
+    return int(present + (before == 0))
+
+
+@inline
+def clear_counts(levels: Levels, present: int) -> None:
+    for place in range(present):
+        levels.counts[np.uint64(levels.classes[place])] = 0
 
 
 @routine
-def split(levels: Levels, level: int, attribute: int, keep: bool) -> bool:
-    """Scores the next level, and builds it if `keep`. Tells whether the attribute split any open block."""
-    cases, rule, stack, tally = levels.cases, levels.rule, levels.stack, levels.tally
-    settled, unsettled = levels.settled[level], 0.0
-    start = filled = blocks = 0
-    splits = False
-    for block in range(stack.block_count[level]):
-        end = int(stack.ends[level, block])
-        parts = count_parts(cases, stack, tally, level, start, end, attribute)
-        splits |= parts > 1
-        filled_before = filled
-        for part in range(parts):
-            value = tally.values[part]
-            class_, size, entries = int(tally.some_class[value]), tally.size[value], tally.entries[value]
-            tally.size[value] = tally.entries[value] = 0
-            counts = tally.counts[value]
-            if counts[class_] == size:
-                counts[class_] = 0
-                if entries == 1 or rule.alone[class_] == rule.pure[class_]:
-                    settled += score_pure(rule, class_, size)
-                    tally.place[value] = -1
-                    continue
-                unsettled += score_pure(rule, class_, size)
-            else:
-                unsettled += score_mixed(rule, counts, size)
-                for other in range(len(counts)):
-                    counts[other] = 0
-            if keep:
-                tally.place[value] = filled
-                filled += entries
-                stack.ends[level + 1, blocks] = filled
-                blocks += 1
-        if filled > filled_before:
-            deal_parts(cases, stack, tally, level, start, end, attribute)
-        start = end
-    stack.block_count[level + 1], levels.settled[level + 1], levels.score[level + 1] = (
-        blocks,
-        settled,
-        settled + unsettled,
-    )
+def split(levels: Levels, level: int, attribute: int) -> bool:
+    """Builds the next level. Tells whether the attribute split any open block."""
+    splits = deal(levels.cases, levels.stack, level, attribute)
+    entries, surcharge, settled = levels.stack.entries[level + 1], levels.rule.surcharge, levels.settled[level]
+    kept = start = mixed = 0
+    following = entries[0]
+    for i in range(levels.stack.filled[level]):
+        entry, following = following, entries[i + 1]
+        entries[np.uint64(kept)], ends, extra = entry, is_first(following), surcharge[class_of(entry)]
+        # A block of one class stays open only if a further split could leave a row alone, at a surcharge.
+        closes = ends & (mixed == 0) & (is_first(entry) | (extra == 0))
+        settled += extra * (closes & (weight_of(entry) == 1))
+        kept += 1 - closes * (kept + 1 - start)
+        start += ends * (kept - start)
+        mixed = (mixed | class_of(entry ^ following)) * (1 - ends)
+    entries[kept], levels.stack.filled[level + 1], levels.settled[level + 1] = FIRST, kept, settled
     return splits
+
+
+@routine
+def score_level(levels: Levels, level: int, limit: float) -> float:
+    """Gives infinity as soon as the score is sure to pass `limit`."""
+    entries, excess = levels.stack.entries[level], levels.settled[level]
+    i, enough = 0, limit - levels.least
+    while i < levels.stack.filled[level] and excess <= enough:
+        size, present, pure = 0, 0, 0.0
+        while size == 0 or not is_first(entries[i]):
+            present = count_in(levels, entries[i], present)
+            size += weight_of(entries[i])
+            pure += weight_of(entries[i]) * levels.rule.pure[class_of(entries[i])]
+            i += 1
+        if present > 1:
+            excess += score_mixed(levels.rule, levels.counts, levels.classes[:present], size) - pure
+        clear_counts(levels, present)
+    return float(levels.pure + excess) if excess <= enough else math.inf
 
 
 @kernel
 def split_each(levels: Levels, level: int, attributes: Integers, chained: bool, scores: Floats) -> tuple[int, int]:
-    """Splits by attributes one on top of another, or each from the same level. Gives how many it did, and the work."""
+    """Splits by attributes one on top of another, or each from the same level. Gives how many it did, and the work.
+
+    `scores` comes holding each one's limit.
+    """
     done = work = 0
     while done < len(attributes) and work < ROWS_PER_SLICE:
-        work += 1 + open_cases(levels.stack, level)
-        split(levels, level, attributes[done], chained)
-        scores[done] = levels.score[level + 1]
+        work += 1 + levels.stack.filled[level]
+        split(levels, level, attributes[done])
+        scores[done] = score_level(levels, level + 1, scores[done])
         level += chained
         done += 1
     return done, work
@@ -101,29 +112,38 @@ class Scorer:
     """A rule's mean score per row. Subsets that start as the last one did reuse its blocks."""
 
     def __init__(self, cases: Cases, rule: Rule) -> None:
-        stack = new_partitions(cases)
-        settled, score = np.zeros((2, len(stack.cases)))
-        self.levels = Levels(cases, rule, stack, new_tally(cases, len(rule.pure)), settled, score)
-        self.rows = int(cases.weights.sum())
-        self._path: Integers = np.empty(0, np.int64)
+        self.levels = new_levels(cases, rule)
+        self.rows = int(weight_of(cases.entries).sum())
+        self._path: Sequence[int] = ()
+
+    def open_entries(self, subset: Sequence[int], job: Job) -> Integers:
+        """Those of the subset's blocks that are not settled. They stand on level len(subset) + 1."""
+        self._follow(subset, -math.inf, job)
+        stack, level = self.levels.stack, len(subset) + 1
+        return stack.entries[level, : stack.filled[level] + 1]
 
     def score(self, subset: Sequence[int], job: Job) -> float:
-        """Leaves the subset's blocks on level len(subset) + 1."""
-        path = np.array([len(self.levels.cases.codes) - 1, *subset], np.int64)
-        shared = min(len(path), len(self._path))
-        shared = int(np.append(path[:shared] != self._path[:shared], True).argmax())
-        self._path = path[:shared]
-        self._split(shared, path[shared:], True, job)
+        self._path = self._path[: len(subset)]
+        return float(self._follow(subset, math.inf, job)[-1]) / self.rows
+
+    def with_each(self, subset: Sequence[int], candidates: Integers, job: Job, limit: Floats | None = None) -> Floats:
+        """The score with each candidate added, one at a time; infinity where it is over its limit."""
+        self._follow(subset, -math.inf, job)
+        limits = np.full(len(candidates), math.inf) if limit is None else limit * self.rows
+        return self._split(len(self._path), candidates, False, limits, job) / self.rows
+
+    def _follow(self, subset: Sequence[int], last_limit: float, job: Job) -> Floats:
+        path, shared = (len(self.levels.cases.fields) - 1, *subset), 0
+        while shared < min(len(path), len(self._path)) and path[shared] == self._path[shared]:
+            shared += 1
+        self._path, scores = path[:shared], np.full(len(path) - shared, -math.inf)
+        scores[-1:] = last_limit
+        self._split(shared, np.array(path[shared:], np.int64), True, scores, job)
         self._path = path
-        return float(self.levels.score[len(path)]) / self.rows
+        return scores
 
-    def with_each(self, subset: Sequence[int], candidates: Integers, job: Job) -> Floats:
-        """The score with each candidate added, one at a time."""
-        self.score(subset, job)
-        return self._split(len(self._path), candidates, False, job) / self.rows
-
-    def _split(self, level: int, attributes: Integers, chained: bool, job: Job) -> Floats:
-        scores, done = np.empty(len(attributes)), 0
+    def _split(self, level: int, attributes: Integers, chained: bool, scores: Floats, job: Job) -> Floats:
+        done = 0
         while done < len(attributes):
             more, work = split_each(self.levels, level + done * chained, attributes[done:], chained, scores[done:])
             done += more

@@ -10,7 +10,8 @@ import numpy as np
 from engine.contracts.errors import InputError
 from engine.contracts.job import Job
 from engine.contracts.wording import amount
-from engine.granules.blocks import Integers, block_numbers, class_counts, merge_rows
+from engine.granules.blocks import Integers, block_numbers, class_counts
+from engine.granules.cases import in_key_order, merge_rows
 from engine.measures import rules
 from engine.measures.rules import Floats, Rule, judge, plain_rule
 from engine.measures.scorer import Scorer
@@ -77,7 +78,7 @@ class CostProblem:
         rule = self._rule(rules.DECIDED, self._deciding_order)
         counted = order == ACCEPT_ROW if self.majority else order != self.losses.defer_row
         pure = counted[judge(rule, np.eye(self.state_count, dtype=np.int64))[1]].astype(float)
-        return rule._replace(pure=pure, alone=pure, counted=counted)
+        return rule._replace(pure=pure, cap=math.inf, counted=counted)
 
     def actions(self, counts: Integers) -> Integers:
         """What to do with each block, as a row of the loss table."""
@@ -109,8 +110,11 @@ class CostProblem:
     def _rule(self, kind: int, order: Sequence[int]) -> Rule:
         losses = np.ascontiguousarray(self.losses.values[order].T)
         pure = np.full(self.state_count, losses[0].min()) if self.majority else losses.min(axis=1)
-        alone = losses[:, 0].copy() if kind == rules.LEAVE_ONE_OUT else pure
-        return Rule(kind, pure, alone, losses, self.majority, np.zeros(len(order), np.bool_), np.zeros(len(order)))
+        surcharge = (losses[:, 0] - pure) if kind == rules.LEAVE_ONE_OUT else np.zeros_like(pure)
+        even = np.array([1, self.state_count - 1]) / self.state_count
+        cap = float((even @ losses).min()) if self.majority else math.inf
+        counted, totals = np.zeros(len(order), np.bool_), np.zeros(len(order))
+        return Rule(kind, pure, surcharge, cap, losses, self.majority, counted, totals)
 
     def _deferring_pays(self) -> bool:
         """Whether some mix of classes makes deferring strictly the best action."""
@@ -133,7 +137,7 @@ class TotalCost:
 
     def __init__(self, problem: CostProblem, sort_by: Sequence[int]) -> None:
         self.problem = problem
-        self.cases = merge_rows(problem.table.codes, problem.states, sort_by)
+        self.cases = in_key_order(merge_rows(problem.table.codes, problem.states, sort_by))
         self.required = problem.required
         self.attribute_count = len(problem.table.codes)
         self._decisions = Scorer(self.cases, problem.cost_rule())
@@ -143,10 +147,11 @@ class TotalCost:
         return math.inf if tests > self.problem.spending_limit else tests + self._decisions.score(subset, job)
 
     def with_each(self, subset: Sequence[int], below: float, job: Job) -> Floats:
-        """The total with each attribute added; infinity where its tests alone cost more than `below`."""
+        """The total with each attribute added; infinity where it is more than `below`."""
         tests = self.problem.tariff.cost(subset) + self.problem.tariff.extra(subset)
         tests[[*subset, *self.problem.banned]] = math.nan
         candidates = np.flatnonzero(tests <= min(self.problem.spending_limit, below + margin(below)))
         totals = np.full(len(tests), math.inf)
-        totals[candidates] = tests[candidates] + self._decisions.with_each(subset, candidates, job)
+        left = below + 2 * margin(below) - tests[candidates]
+        totals[candidates] = tests[candidates] + self._decisions.with_each(subset, candidates, job, left)
         return totals

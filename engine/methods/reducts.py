@@ -106,10 +106,10 @@ class _Problem:
 
     def _begin_scan(self, job: Job) -> ClauseScan:
         search, table, classes = self.search, self.table, self.table.outcome.codes
+        blocks = block_numbers(table.codes, len(classes))
         if isinstance(search.gauge, Neighbourhood):
             positive = search.gauge.clear(search.everything, None, job)[:, 0]
         else:
-            blocks = block_numbers(table.codes, len(classes))
             counts = class_counts(blocks, classes, len(table.outcome.classes), int(blocks.max()) + 1)
             positive = (np.count_nonzero(counts, axis=1) == 1)[blocks]
             working = search.begin(table.required, job)
@@ -129,7 +129,8 @@ class _Problem:
                 )
             )
         self.positive_rows = int(positive.sum())
-        return ClauseScan(table.codes, self.known, classes, positive, self.core or ())
+        rows = np.unique(blocks * len(table.outcome.classes) + classes, return_index=True)[1]
+        return ClauseScan(table.codes[:, rows], self.known[:, rows], classes[rows], positive[rows], self.core or ())
 
     def check(self, subset: Subset) -> None:
         if verdict(self.search, subset, Job())[1] is not Guarantee.IRREDUCIBLE:

@@ -9,17 +9,19 @@ import numpy as np
 from engine.contracts.job import Job, Snapshot
 from engine.contracts.tree import Fate, SearchTree
 from engine.contracts.wording import amount, counted
-from engine.granules.blocks import take_cases
-from engine.measures.floors import new_floors
+from engine.granules.cases import merge_rows
 from engine.measures.rules import ENTROPY, plain_rule
-from engine.measures.scorer import ROWS_PER_SLICE, Scorer
+from engine.measures.scorer import Scorer
 from engine.measures.total_cost import CostProblem, TotalCost
 from engine.search.best import Incumbent, Scored
+from engine.search.cost_lane import CostLane
 from engine.search.keepers import Keeper, flat_bar
+from engine.search.lanes import Lanes
 from engine.search.local import descend, eliminate
-from engine.search.pricing import new_till
-from engine.search.record import fate_counts, mark_improved, new_record, with_best_path
-from engine.search.walk import FRAME, Walk, advance
+from engine.search.record import fate_counts, file_nodes, new_record, with_best_path
+from engine.search.walk import Bar
+
+ENTRIES_IN_ALL_LANES = 120_000_000  # a lane may come to hold one for each cell of the table
 
 
 class ExactSearch:
@@ -37,34 +39,21 @@ class ExactSearch:
         self._first_guess: float | None = None
 
     def _prepare_walk(self) -> None:
-        tariff, order = self._problem.tariff, np.array(self._order, np.int64)
-        scorer = Scorer(self._cost.cases, self._problem.cost_rule())
-        tests = tariff.cost(self._required)
-        total = tests + scorer.score(self._required, Job())
-        # Where each level must split a block, the walk is never deeper than there are cases.
-        depths = 2 + (min(len(order), len(self._cost.cases.weights)) if not self._keeps_wasteful else len(order))
-        frames = np.zeros(depths, FRAME)
-        frames[0] = (-1, -1, not self._bounded, 0, tests, tests)
-        self._levels = scorer.levels
-        self._floors = new_floors(scorer.levels, self._order[::-1])
-        till, bounds = new_till(tariff, self._order, self._required), np.empty((depths, len(order)))
-        self._walk = Walk(
-            order,
-            till,
-            self._problem.spending_limit,
-            scorer.rows,
-            len(self._required),
-            self._bounded,
-            self._keeps_wasteful,
-            frames,
-            bounds,
-        )
-        self._record = new_record(depths, tests, total)
-        self._depth = 0
-        self._allowance = 1000  # slices start small, so that even a quick search shows its bound rising
+        first = self._new_lane()
+        tests = self._problem.tariff.cost(self._required)
+        total = tests + first.start(self._required, tests)
+        most = max(1, ENTRIES_IN_ALL_LANES // self._problem.table.codes.size) if self._bounded else 1
+        self._lanes = Lanes(first, self._new_lane, most)
+        self._record = new_record(len(first.path), tests, total)
         self._last_improver: Scored | None = None
         self._offer(Scored(self._required, total))
         self.incumbent.raise_bound(tests)
+
+    def _new_lane(self) -> CostLane:
+        return CostLane(self._problem, self._cost.cases, self._order, self._bounded, self._keeps_wasteful, self._terms)
+
+    def _terms(self) -> tuple[Bar, bool]:
+        return self._bar, self._lanes.is_small or not self._bounded
 
     @property
     def nodes(self) -> int:
@@ -76,9 +65,9 @@ class ExactSearch:
             if self._bounded and self._first_guess is None:
                 self._guess(job)
                 self._first_guess = self.incumbent.best.value
-            while self._depth >= 0:
-                work = self._step()
-                if self._depth >= 0:
+            while self._lanes.busy:
+                work = self._round()
+                if self._lanes.busy:
                     job.show(self._snapshot)
                     job.check(work)
 
@@ -101,30 +90,16 @@ class ExactSearch:
             self._keeper.offer(scored, self._problem.tariff.cost(scored.subset))
         return self.incumbent.offer(scored)
 
-    def _step(self) -> int:
-        best, walk = self.incumbent.best, self._walk
-        bar = self._keeper.bar() if self._keeper else flat_bar(best.value, len(best.subset))
-        self._depth, work, total = advance(
-            self._levels, self._floors, walk, self._record, self._depth, bar, self._allowance
-        )
-        self._allowance = min(ROWS_PER_SLICE, self._allowance * 5 // 4)
-        if total < math.inf:
-            added = walk.order[walk.frames["position"][1 : self._depth + 1]]
-            if self._offer(Scored((*self._required, *added.tolist()), total)):
-                self._last_improver = self.incumbent.best
-                mark_improved(self._record, int(walk.frames["node"][self._depth]), self._depth)
-        self.incumbent.raise_bound(self._lowest_open_bound())
+    def _round(self) -> int:
+        best = self.incumbent.best
+        self._bar = self._keeper.bar() if self._keeper else flat_bar(best.value, len(best.subset))
+        walked, work = self._lanes.round()
+        for lane in walked:
+            if lane.find and self._offer(Scored((*self._required, *lane.find.subset), lane.find.value)):
+                self._last_improver, lane.met["fate"][-1] = self.incumbent.best, Fate.IMPROVED
+            file_nodes(self._record, lane.met, lane.path)
+        self.incumbent.raise_bound(self._lanes.lowest_bound())
         return work
-
-    def _lowest_open_bound(self) -> float:
-        frames = self._walk.frames[: self._depth + 1]
-        return min(
-            (
-                float(frames["bound"][depth] if first < 0 else self._walk.bounds[depth, first:].min(initial=math.inf))
-                for depth, first in enumerate(frames["next"].tolist())
-            ),
-            default=math.inf,
-        )
 
     def tree(self) -> SearchTree:
         chosen, names = set(self.incumbent.best.subset), self._problem.table.names
@@ -133,7 +108,7 @@ class ExactSearch:
             self._record, Fate.IMPROVED if self._last_improver is self.incumbent.best else Fate.EXPANDED
         )
         required = [names[a] for a in self._required]
-        return SearchTree(nodes, names, required, counts, self._problem.budget, self._depth < 0, self._first_guess)
+        return SearchTree(nodes, names, required, counts, self._problem.budget, not self._lanes.busy, self._first_guess)
 
     def _costs(self, added: Sequence[int]) -> tuple[float, float]:
         subset = (*self._required, *added)
@@ -146,14 +121,12 @@ class ExactSearch:
             f"The best so far, with {counted(len(best.subset), 'test')}, "
             f"costs {amount(best.value)} a case; no set costs under {amount(self.incumbent.lower_bound)}."
         )
-        return Snapshot(sentence, replace(self.tree(), current=int(self._walk.frames["node"][self._depth])))
+        return Snapshot(sentence, replace(self.tree(), current=self._lanes.current_node()))
 
 
 def _branching_order(problem: CostProblem, free: Sequence[int]) -> list[int]:
     """Dearest first, so that what is still affordable is a tail of the order; then the most telling first."""
-    cases = take_cases(
-        problem.table.codes, problem.states, np.arange(len(problem.states)), np.ones_like(problem.states)
-    )
+    cases = merge_rows(problem.table.codes, problem.states)
     candidates = np.array(free, np.int64)
     entropy = Scorer(cases, plain_rule(ENTROPY, problem.state_count, pure=0.0)).with_each((), candidates, Job())
     prices = problem.tariff.extra(problem.required)[candidates]

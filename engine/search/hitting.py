@@ -15,16 +15,20 @@ from engine.granules.bits import Words, bit, count_bits, lowest_bit
 from engine.granules.blocks import Integers
 from engine.granules.compiler import inline, kernel, routine
 from engine.search.pricing import Till, may_win, price
-from engine.search.record import Record, write_node
+from engine.search.record import Nodes, describe
 
 CLAUSES_LOOKED_AT = 200  # at one node; the smallest come first
-FRAME = np.dtype([("position", np.int64), ("node", np.int64), ("cost", np.float64), ("bound", np.float64)])
+FRAME = np.dtype([("position", np.int64), ("cost", np.float64), ("bound", np.float64)])
+
+
+class Clauses(NamedTuple):
+    order: Integers  # the attribute at each position
+    members: Words  # clause × positions
+    meets: Words  # position × clauses
 
 
 class Cover(NamedTuple):
-    order: Integers  # the attribute at each position
-    clauses: Words  # clause × positions
-    meets: Words  # position × clauses
+    clauses: Clauses
     till: Till
     required: int
     frames: NDArray[np.void]
@@ -43,13 +47,13 @@ def _branch(cover: Cover, depth: int) -> float:
     Clauses with no attribute in common each need one of their own. Gives -1 if every clause is met.
     """
     allowed, to_try, bounding = cover.allowed[depth], cover.to_try[depth], len(cover.found) == 0
-    fewest, looked_at, extra = len(cover.order) + 1, 0, 0.0
+    fewest, looked_at, extra = len(cover.clauses.order) + 1, 0, 0.0
     for word in range(len(allowed)):
         to_try[word] = cover.claimed[word] = 0
     for unmet_word in range(cover.unmet.shape[1]):
         unmet = cover.unmet[depth, unmet_word]
         while unmet and fewest > 1 - bounding and looked_at < CLAUSES_LOOKED_AT:
-            clause = cover.clauses[64 * unmet_word + lowest_bit(unmet)]
+            clause = cover.clauses.members[64 * unmet_word + lowest_bit(unmet)]
             unmet &= unmet - np.uint64(1)
             looked_at += 1
             size, overlaps = 0, not bounding
@@ -79,9 +83,9 @@ def _claim(cover: Cover, clause: Words, allowed: Words) -> float:
 
 @inline
 def _stays_minimal(cover: Cover, depth: int, position: int) -> bool:
-    once, added = cover.met_once[depth], cover.meets[position]
+    once, added = cover.met_once[depth], cover.clauses.meets[position]
     for earlier in range(1, depth + 1):
-        own, word = cover.meets[cover.frames[earlier]["position"]], 0
+        own, word = cover.clauses.meets[cover.frames[earlier]["position"]], 0
         while word < len(once) and not (once[word] & own[word] & ~added[word]):
             word += 1
         if word == len(once):
@@ -108,15 +112,16 @@ def open_node(cover: Cover, depth: int) -> float:
 
 @kernel
 def advance(
-    cover: Cover, record: Record, depth: int, best: float, best_size: int, allowance: int
-) -> tuple[int, int, int]:
-    """Walks until the allowance is spent, the walk ends at depth -1, or the room for sets found is full.
+    cover: Cover, log: Nodes, depth: int, best: float, best_size: int, allowance: int
+) -> tuple[int, int, int, int]:
+    """Walks until the allowance or the log is spent, the walk ends at depth -1, or the room for sets found is full.
 
-    Gives the depth, the work done and the sets found. With no room at all, it pauses on each that may be a new best.
+    Gives the depth, the work done, the nodes logged and the sets found. With no room at all, it pauses on each set
+    that may be a new best.
     """
-    work = found = 0
+    work = met = found = 0
     listing = len(cover.found) > 0
-    while depth >= 0 and work < allowance and found < max(1, len(cover.found)):
+    while depth >= 0 and work < allowance and met < len(log) and found < max(1, len(cover.found)):
         frame, position = cover.frames[depth], _take_next(cover, depth)
         if position < 0:
             if depth:
@@ -132,7 +137,7 @@ def advance(
             fate = Fate.CUT_OUTRIGHT.value
         else:
             for word in range(cover.unmet.shape[1]):
-                added, unmet = cover.meets[position, word], cover.unmet[depth, word]
+                added, unmet = cover.clauses.meets[position, word], cover.unmet[depth, word]
                 cover.met_once[depth + 1, word] = (cover.met_once[depth, word] & ~added) | (unmet & added)
                 cover.unmet[depth + 1, word] = unmet & ~added
             for word in range(cover.allowed.shape[1]):
@@ -141,15 +146,15 @@ def advance(
             bound = max(bound, cost + extra)
             if not (listing or extra < 0 or may_win(bound, best, size < best_size)):
                 fate = Fate.CUT_BY_BOUND.value
-        node = 0
         if not listing:
-            total = cost if extra < 0 else math.nan
-            node = write_node(record, frame["node"], cover.order[position], depth + 1, fate, cost, total, bound, best)
+            describe(log[met], cover.clauses.order[position], depth + 1, fate, cost, bound, best)
+            log[met]["total"] = cost if extra < 0 else math.nan
+            met += 1
         if fate != Fate.EXPANDED.value:
             continue
         depth += 1
         child = cover.frames[depth]
-        child["position"], child["node"], child["cost"], child["bound"] = position, node, cost, bound
+        child["position"], child["cost"], child["bound"] = position, cost, bound
         cover.till.uses[cover.till.group[position]] += 1
         if extra < 0:
             for word in range(cover.found.shape[1] * listing):
@@ -158,4 +163,4 @@ def advance(
                 position = cover.frames[member]["position"]
                 cover.found[found, position >> 6] |= bit(position)
             found += 1
-    return depth, work, found
+    return depth, work, met, found

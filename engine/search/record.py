@@ -9,15 +9,17 @@ from numpy.typing import NDArray
 
 from engine.contracts.tree import NODE, Fate
 from engine.granules.blocks import Integers
-from engine.granules.compiler import inline
+from engine.granules.compiler import inline, kernel
 
 MOST_NODES = 40_000
 MOST_AT_ONE_DEPTH = 2_500
 DEPTHS_ALWAYS_KEPT = 4  # the top of the tree is recorded even when deeper nodes have filled the rest
+NODES_IN_A_ROUND = 16_000
+Nodes = NDArray[np.void]
 
 
 class Record(NamedTuple):
-    nodes: NDArray[np.void]
+    nodes: Nodes
     size: Integers  # one number
     at_depth: Integers
     fates: Integers
@@ -32,38 +34,32 @@ def new_record(depths: int, test_cost: float, total: float) -> Record:
     )
 
 
+def new_log() -> Nodes:
+    """A lane lists the nodes that it meets here, and they are filed between rounds."""
+    return np.empty(NODES_IN_A_ROUND, NODE)
+
+
 @inline
-def write_node(
-    record: Record,
-    parent: int,
-    attribute: int,
-    depth: int,
-    fate: int,
-    tests: float,
-    total: float,
-    bound: float,
-    best: float,
-) -> int:
-    """Gives the new node or, if there is no room for it, its nearest recorded ancestor."""
-    record.fates[fate] += 1
-    index = int(record.size[0])
-    has_room = record.at_depth[depth] < MOST_AT_ONE_DEPTH and (index < MOST_NODES or depth <= DEPTHS_ALWAYS_KEPT)
-    if not has_room or record.nodes[parent]["depth"] != depth - 1:
-        record.nodes[parent]["unrecorded"] += 1
-        return parent
-    node = record.nodes[index]
-    node["parent"], node["attribute"], node["depth"], node["fate"] = parent, attribute, depth, fate
-    node["test_cost"], node["total"], node["bound"], node["to_beat"], node["unrecorded"] = tests, total, bound, best, 0
-    record.size[0] += 1
-    record.at_depth[depth] += 1
-    return index
+def describe(node: np.void, attribute: int, depth: int, fate: int, tests: float, bound: float, best: float) -> None:
+    node["attribute"], node["depth"], node["fate"] = attribute, depth, fate
+    node["test_cost"], node["total"], node["bound"], node["to_beat"] = tests, math.nan, bound, best
 
 
-def mark_improved(record: Record, node: int, depth: int) -> None:
-    record.fates[Fate.EXPANDED] -= 1
-    record.fates[Fate.IMPROVED] += 1
-    if record.nodes["depth"][node] == depth:
-        record.nodes["fate"][node] = Fate.IMPROVED
+@kernel
+def file_nodes(record: Record, log: Nodes, path: Integers) -> None:
+    """`path` follows the lane: at each depth, its node in the record, or else the nearest ancestor that is."""
+    for met in range(len(log)):
+        depth, index = log[met]["depth"], record.size[0]
+        path[depth] = parent = path[depth - 1]
+        record.fates[log[met]["fate"]] += 1
+        has_room = record.at_depth[depth] < MOST_AT_ONE_DEPTH and (index < MOST_NODES or depth <= DEPTHS_ALWAYS_KEPT)
+        if has_room and record.nodes[parent]["depth"] == depth - 1:
+            record.nodes[index] = log[met]
+            record.nodes[index]["parent"], record.nodes[index]["unrecorded"], path[depth] = parent, 0, index
+            record.size[0] += 1
+            record.at_depth[depth] += 1
+        else:
+            record.nodes[parent]["unrecorded"] += 1
 
 
 def fate_counts(record: Record, best_was: Fate) -> list[int]:
@@ -73,9 +69,7 @@ def fate_counts(record: Record, best_was: Fate) -> list[int]:
     return counts
 
 
-def with_best_path(
-    record: Record, path: Sequence[int], costs: Callable[[Sequence[int]], tuple[float, float]]
-) -> NDArray[np.void]:
+def with_best_path(record: Record, path: Sequence[int], costs: Callable[[Sequence[int]], tuple[float, float]]) -> Nodes:
     """A copy of the nodes, with the best set marked. What the record lacks of its path is added from `costs`."""
     nodes, node = record.nodes[: record.size[0]].copy(), 0
     for depth, attribute in enumerate(path, 1):

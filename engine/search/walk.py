@@ -10,16 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.contracts.tree import Fate
+from engine.granules.agreement import merge_alike
 from engine.granules.blocks import Integers
 from engine.granules.compiler import inline, kernel, routine
 from engine.measures.floors import Floors, find_floors
 from engine.measures.rules import Floats
-from engine.measures.scorer import Levels, open_cases, split
+from engine.measures.scorer import Levels, score_level, split
 from engine.measures.ties import margin
-from engine.search.pricing import Till, may_win, price
-from engine.search.record import Record, write_node
+from engine.search.pricing import ROUNDING, Till, may_win, price
+from engine.search.record import Nodes, describe
 
 TAKEN = math.inf
+WORK_PER_CHILD = 2  # in rows visited
 OVER_BUDGET = 1e300  # a bound that is tried last and never wins
 
 # One for each node on the way from the root to the current one.
@@ -28,9 +30,8 @@ FRAME = np.dtype(
         ("position", np.int64),  # in `order`, of the attribute that this node added
         ("next", np.int64),  # the first child not yet taken; -1 until the children have bounds
         ("in_order", np.int64),  # take children as they come, not the lowest bound first
-        ("node", np.int64),  # in the record, or the nearest ancestor that is
         ("test_cost", np.float64),
-        ("bound", np.float64),
+        ("floor", np.float64),  # under the decision cost of every set in its branch
     ]
 )
 
@@ -58,16 +59,21 @@ class Walk(NamedTuple):
 
 
 @inline
-def _to_beat(bar: Bar, tests: float) -> tuple[float, int]:
+def to_beat(bar: Bar, tests: float) -> tuple[float, int]:
     """The total, and the largest size that wins a tie."""
     step = len(bar.step_tests) - 1
     if step < 0:
         return bar.total, bar.size
     while step and bar.step_tests[step] > tests + margin(tests):
         step -= 1
-    return tests + bar.step_decisions[step], bar.step_sizes[step] if tests <= bar.step_tests[step] + margin(
-        tests
-    ) else -1
+    is_on_step = tests <= bar.step_tests[step] + margin(tests)
+    return tests + bar.step_decisions[step], bar.step_sizes[step] if is_on_step else -1
+
+
+@inline
+def _too_much(walk: Walk, tests: float, best: float) -> float:
+    """The decision cost, over all rows, past which a set is sure to lose."""
+    return (best + 2 * ROUNDING * margin(best) - tests) * walk.rows
 
 
 @inline
@@ -81,22 +87,27 @@ def _bound_children(levels: Levels, floors: Floors, walk: Walk, depth: int, bar:
     """A child costs at least its tests, plus the floor with every later attribute for free. Gives the work done."""
     frame, bounds, count = walk.frames[depth], walk.bounds[depth], len(walk.order)
     level, first, usable = walk.required + depth + 1, frame["position"] + 1, 0
-    floor = max(frame["bound"] - frame["test_cost"], levels.settled[level] / walk.rows) if walk.bounded else 0.0
+    floor = max(frame["floor"], (levels.least + levels.settled[level]) / walk.rows) if walk.bounded else 0.0
     for position in range(count - 1, first - 1, -1):
         tests = frame["test_cost"] + price(walk.till, position)
         bounds[position] = OVER_BUDGET if tests > walk.budget else tests + floor
-        best, best_size = _to_beat(bar, tests)
+        best, best_size = to_beat(bar, tests)
+        floors.enough[count - position] = -math.inf
         if _may_win(walk, bounds[position], level, best, best_size):
             usable = count - position
+            floors.enough[usable] = _too_much(walk, tests, best)
     frame["next"] = first
     if not (walk.bounded and usable):
         return int(count - first)
-    work = open_cases(levels.stack, level)
-    find_floors(levels, floors, level, usable)
+    stack = levels.stack
+    work = stack.filled[level] + count - first
+    if find_floors(levels, floors, level, usable):
+        twins = floors.run_counts[0]
+        stack.filled[level] = merge_alike(stack.entries[level], stack.filled[level], stack.scratch, usable, twins)
     for position in range(count - usable, count):
         tighter = frame["test_cost"] + price(walk.till, position) + floors.by_count[count - position] / walk.rows
         bounds[position] = max(bounds[position], tighter)
-    return int(work + count - first)
+    return int(work)
 
 
 @inline
@@ -114,14 +125,15 @@ def _next_child(walk: Walk, depth: int) -> int:
 
 @kernel
 def advance(
-    levels: Levels, floors: Floors, walk: Walk, record: Record, depth: int, bar: Bar, allowance: int
-) -> tuple[int, int, float]:
-    """Walks on until the allowance of work is spent, the walk ends at depth -1, or the current node may be a new best.
+    levels: Levels, floors: Floors, walk: Walk, log: Nodes, depth: int, bar: Bar, allowance: int, thorough: bool
+) -> tuple[int, int, int, float]:
+    """Walks on until the allowance or the log is spent, the walk ends at depth -1, or a node may be a new best.
 
-    Gives the depth reached, the work done, and that node's total or else infinity.
+    Gives the depth reached, the work done, the nodes met, and that node's total or else infinity. Unless `thorough`,
+    the total of a set that is sure to lose is not worked out to the end.
     """
-    work, count = 0, len(walk.order)
-    while depth >= 0 and work < allowance:
+    work, met, count = 0, 0, len(walk.order)
+    while depth >= 0 and work < allowance and met < len(log):
         frame, level = walk.frames[depth], walk.required + depth + 1  # the level is also a child's size
         if frame["next"] < 0:
             work += _bound_children(levels, floors, walk, depth, bar)
@@ -131,36 +143,32 @@ def advance(
                 walk.till.uses[walk.till.group[frame["position"]]] -= 1
             depth -= 1
             continue
-        bound, attribute = walk.bounds[depth, position], walk.order[position]
+        bound, attribute, node = walk.bounds[depth, position], walk.order[position], log[met]
         tests = frame["test_cost"] + price(walk.till, position)
         walk.bounds[depth, position] = TAKEN
-        best, best_size = _to_beat(bar, tests)
-        work += 1
+        best, best_size = to_beat(bar, tests)
+        describe(node, attribute, depth + 1, Fate.EXPANDED.value, tests, bound, best)
+        work += WORK_PER_CHILD
+        met += 1
         if not _may_win(walk, bound, level, best, best_size):
-            too_dear = bound == OVER_BUDGET or not _may_win(walk, tests, level, best, best_size)
-            fate = Fate.CUT_OUTRIGHT.value if too_dear else Fate.CUT_BY_BOUND.value
-            write_node(
-                record, frame["node"], attribute, depth + 1, fate, tests, math.nan, tests if too_dear else bound, best
-            )
+            node["fate"] = Fate.CUT_BY_BOUND.value
+            if bound == OVER_BUDGET or not _may_win(walk, tests, level, best, best_size):
+                node["fate"], node["bound"] = Fate.CUT_OUTRIGHT.value, tests
             frame["in_order"] = True  # every sibling left is worse still, so their order no longer matters
             continue
-        work += open_cases(levels.stack, level)
-        splits = split(levels, level, attribute, position + 1 < count)
-        total = tests + levels.score[level + 1] / walk.rows
+        work += levels.stack.filled[level] + levels.cases.fields[attribute]["size"]
+        splits = split(levels, level, attribute)
+        total = (
+            tests + score_level(levels, level + 1, math.inf if thorough else _too_much(walk, tests, best)) / walk.rows
+        )
         depth += 1
         child = walk.frames[depth]
-        child["position"], child["test_cost"], child["bound"], child["in_order"] = (
-            position,
-            tests,
-            bound,
-            not walk.bounded,
-        )
-        child["node"] = write_node(
-            record, frame["node"], attribute, depth, Fate.EXPANDED.value, tests, total, bound, best
-        )
+        child["position"], child["test_cost"], child["floor"] = position, tests, bound - tests
         # An attribute that splits nothing here is a waste in every larger set too.
-        child["next"] = -1 if splits or walk.keeps_wasteful else count
+        child["next"], child["in_order"] = -1 if splits or walk.keeps_wasteful else count, not walk.bounded
         walk.till.uses[walk.till.group[position]] += 1
-        if total < best - margin(best) or (total <= best + margin(best) and level <= best_size):
-            return depth, work, total
-    return depth, work, math.inf
+        if total < math.inf:
+            node["total"] = total
+            if total < best - margin(best) or (total <= best + margin(best) and level <= best_size):
+                return depth, work, met, total
+    return depth, work, met, math.inf

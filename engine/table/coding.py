@@ -4,10 +4,12 @@ from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.contracts.cores import cores_for, on_cores, slices
 from engine.contracts.errors import InputError
 from engine.contracts.job import Job
 from engine.contracts.options import Settings
@@ -17,7 +19,9 @@ from engine.table.edits import with_columns
 from engine.table.table import FEW_VALUES, Cells, Column, Kind, Table
 
 MOST_CLASSES = 200
-Codes = NDArray[np.uint32]
+CELLS_PER_SLICE = 100_000
+ROUNDS_TO_CUT = 20  # about how often a cell is visited while its column's cuts are found
+Codes = NDArray[np.unsignedinteger[Any]]
 Rows = NDArray[np.int64]
 
 
@@ -80,7 +84,7 @@ class Outcome:
 
     name: str
     classes: Sequence[str]
-    rows: Rows
+    rows: Rows  # rising
     codes: Codes
 
     @property
@@ -100,11 +104,15 @@ def outcome_of(table: Table) -> Outcome:
     if not len(rows):
         raise InputError(f"No row has a value for the outcome, “{column.name}”.")
     coding = Coding(column, column.cuts)
-    used, codes = np.unique(coding.codes(rows), return_inverse=True)
+    codes = coding.codes(rows)
+    is_used = np.bincount(codes) > 0
+    used = np.flatnonzero(is_used)
     if len(used) > MOST_CLASSES or (len(used) > FEW_VALUES and len(used) > len(rows) / 2):
         raise _too_many_classes(column, len(used), len(rows))
     labels = coding.labels()
-    return Outcome(column.name, [spell(labels[code]) for code in used], rows, codes.astype(np.uint32))
+    return Outcome(
+        column.name, [spell(labels[code]) for code in used], rows, (is_used.cumsum() - 1).astype(np.uint32)[codes]
+    )
 
 
 def _too_many_classes(column: Column, classes: int, rows: int) -> InputError:
@@ -160,18 +168,27 @@ def places_of(table: Table, names: Sequence[str]) -> list[int]:
 
 def encode(table: Table, outcome: Outcome, settings: Settings, job: Job) -> CodedTable:
     """Learns the cuts from the outcome's rows alone."""
-    codings = []
-    for column in attributes_of(table):
+    columns = attributes_of(table)
+
+    def learn(part: slice) -> list[Coding]:
         job.check()
-        codings.append(learn_coding(column, outcome, settings))
+        return [learn_coding(column, outcome, settings) for column in columns[part]]
+
+    cores = cores_for(len(table) * ROUNDS_TO_CUT)
+    parts = on_cores(learn, slices(len(columns), CELLS_PER_SLICE // len(table), cores), cores)
+    codings = [coding for part in parts for coding in part]
     return CodedTable(codings, outcome, _stack(codings, outcome.rows))
 
 
 def _stack(codings: Sequence[Coding], rows: Rows) -> Codes:
-    codes = np.empty((len(codings), len(rows)), np.uint32)
+    """In the smallest type that holds them."""
+    last = [len(coding.labels()) - 1 if coding.cuts else len(coding.column.cells.coded[1]) for coding in codings]
+    codes = np.empty((len(codings), len(rows)), np.min_scalar_type(max(last)))
+    taken = slice(None) if len(rows) == len(codings[0].column.cells.array) else rows
     for place, coding in enumerate(codings):
-        codes[place] = coding.codes(rows)
-    return codes
+        codes[place] = coding.codes(rows) if coding.cuts else coding.column.cells.coded[0][taken]
+    # The place of a missing cell, -1, has wrapped round to the top.
+    return np.minimum(codes, np.array(last, codes.dtype)[:, None], out=codes)
 
 
 def learn_coding(column: Column, outcome: Outcome, settings: Settings) -> Coding:

@@ -1,0 +1,91 @@
+"""One lane of the walk over subsets: its memory, and how it takes a branch from another."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from engine.contracts.job import Job
+from engine.granules.cases import Cases
+from engine.measures.floors import new_floors
+from engine.measures.scorer import Scorer
+from engine.measures.ties import margin
+from engine.measures.total_cost import CostProblem
+from engine.search.best import Scored
+from engine.search.lanes import Lane
+from engine.search.pricing import new_till, price
+from engine.search.walk import FRAME, TAKEN, Bar, Walk, advance, to_beat
+
+
+class CostLane(Lane):
+    def __init__(
+        self,
+        problem: CostProblem,
+        cases: Cases,
+        order: Sequence[int],
+        bounded: bool,
+        keeps_wasteful: bool,
+        terms: Callable[[], tuple[Bar, bool]],
+    ) -> None:
+        """`terms` tells what a set must now beat, and whether every total is wanted."""
+        self._scorer, self._terms = Scorer(cases, problem.cost_rule()), terms
+        self._floors = new_floors(self._scorer.levels, order[::-1])
+        # Where each level must split a block, the walk is never deeper than there are cases.
+        depths = 2 + (len(order) if keeps_wasteful else min(len(order), len(cases.entries)))
+        self._walk = Walk(
+            np.array(order, np.int64),
+            new_till(problem.tariff, order, problem.required),
+            problem.spending_limit,
+            self._scorer.rows,
+            len(problem.required),
+            bounded,
+            keeps_wasteful,
+            np.zeros(depths, FRAME),
+            np.empty((depths, len(order))),
+        )
+        super().__init__(depths)
+        self.find: Scored | None = None  # the attributes added to the root, if that round ended on a promising set
+
+    def start(self, required: Sequence[int], test_cost: float) -> float:
+        """Takes the whole tree, and gives the root's decision cost."""
+        self.depth, self._walk.frames[0] = 0, (-1, -1, not self._walk.bounded, test_cost, 0)
+        return self._scorer.score(required, Job())
+
+    def advance(self, allowance: int) -> int:
+        walk, (bar, thorough) = self._walk, self._terms()
+        self.depth, work, met, total = advance(
+            self._scorer.levels, self._floors, walk, self._log, self.depth, bar, allowance, thorough
+        )
+        self.met, self.find = self._log[:met], None
+        if total < math.inf:
+            self.find = Scored(tuple(walk.order[walk.frames["position"][1 : self.depth + 1]].tolist()), total)
+        return work
+
+    def lowest_bound(self) -> float:
+        frames, bounds = self._walk.frames[: self.depth + 1], self._walk.bounds[: self.depth + 1]
+        unbounded = frames[frames["next"] < 0]
+        waiting = (np.arange(bounds.shape[1]) >= frames["next"][:, None]) & (frames["next"] >= 0)[:, None]
+        return float(np.append(bounds[waiting], unbounded["test_cost"] + unbounded["floor"]).min(initial=math.inf))
+
+    def spare_depth(self) -> int | None:
+        return next((depth for depth in range(self.depth) if self._spare_child(depth) is not None), None)
+
+    def _spare_child(self, depth: int) -> int | None:
+        walk, frame = self._walk, self._walk.frames[depth]
+        if frame["next"] >= len(walk.order):
+            return None
+        position = int(frame["next"] + walk.bounds[depth, frame["next"] :].argmin())
+        best, _ = to_beat(self._terms()[0], frame["test_cost"] + price(walk.till, position))
+        return position if walk.bounds[depth, position] <= best + margin(best) else None
+
+    def hand_over(self, depth: int, idle: "CostLane") -> None:
+        mine, theirs, position = self._walk, idle._walk, self._spare_child(depth)
+        theirs.frames[: depth + 1] = mine.frames[: depth + 1]
+        theirs.frames["next"][:depth] = len(mine.order)
+        theirs.bounds[depth] = TAKEN
+        theirs.bounds[depth, position], mine.bounds[depth, position] = mine.bounds[depth, position], TAKEN
+        np.add.at(theirs.till.uses, mine.till.group[mine.frames["position"][1 : depth + 1]], 1)
+        source, target, level = self._scorer.levels, idle._scorer.levels, mine.required + depth + 1
+        filled = target.stack.filled[level] = source.stack.filled[level]
+        target.stack.entries[level, : filled + 1] = source.stack.entries[level, : filled + 1]
+        target.settled[level] = source.settled[level]
