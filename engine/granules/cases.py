@@ -55,13 +55,6 @@ def value_of(key: Integers, field: np.void) -> int:
     return int(key[field["word"]] >> np.int64(field["shift"]) & np.int64(field["mask"]))
 
 
-@inline
-def scrambled(so_far: int, word: int) -> int:
-    """One step of a hash."""
-    mixed = (so_far ^ word) * _SCRAMBLE
-    return mixed ^ mixed >> 32
-
-
 def merge_rows(codes: Codes, classes: Codes, layout: Sequence[int] | None = None) -> Cases:
     """`layout` lists every attribute, from a key's highest bits down."""
     fields = _lay_out(codes.max(axis=1).tolist(), range(len(codes)) if layout is None else layout)
@@ -105,7 +98,8 @@ def _merge(keys: Integers, classes: Codes, slots: NDArray[np.int32], entries: In
         slot = class_ = np.int64(classes[row])
         for word in range(keys.shape[1]):
             keys[count, word] = keys[row, word]
-            slot = scrambled(slot, keys[row, word])
+            slot = (slot ^ keys[row, word]) * _SCRAMBLE
+            slot ^= slot >> 32
         while True:
             slot = (slot + 1) & (len(slots) - 1)
             if slots[slot] < 0:

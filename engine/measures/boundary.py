@@ -96,7 +96,8 @@ def _sum_mixed(
                     size += counts[place, slot]
                     largest = max(largest, counts[place, slot])
                 for place in range(present * (largest < size)):
-                    if count := counts[place, slot]:
+                    count = counts[place, slot]
+                    if count:
                         class_ = np.uint64(classes[place])
                         sums[which, 0, class_] += count
                         sums[which, 1, class_] += size

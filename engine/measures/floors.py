@@ -32,7 +32,7 @@ def new_floors(levels: Levels, sorted_by: Sequence[int]) -> Floors:
 
 
 @inline
-def floor_excess(rule: Rule, counts: Integers, classes: Integers) -> float:
+def _excess(rule: Rule, counts: Integers, classes: Integers) -> float:
     """What some rows cost together, at least, beyond the least that they would apart."""
     size, at_best = 0, 0.0
     for place in range(len(classes)):
@@ -44,10 +44,11 @@ def floor_excess(rule: Rule, counts: Integers, classes: Integers) -> float:
 
 
 @routine
-def find_floors(levels: Levels, floors: Floors, level: int, usable: int) -> bool:
+def find_floors(levels: Levels, floors: Floors, level: int, usable: int) -> int:
     """Fills `by_count` up to `usable` in one pass, however many attributes that is.
 
-    Tells whether any floor stayed below `enough`; the stack's scratch then holds each entry's agreement with the next.
+    Gives the most attributes whose floor stayed within `enough`. Unless that is 0, the stack's scratch then holds
+    each entry's agreement with the next.
     """
     entries, with_next, by_count = levels.stack.entries[level], levels.stack.scratch, floors.by_count
     for count in range(usable + 1):
@@ -67,10 +68,12 @@ def find_floors(levels: Levels, floors: Floors, level: int, usable: int) -> bool
                 break
         mixed = (mixed | class_of(entries[i] ^ entries[i + 1])) * goes_on
         start = start if goes_on else i + 1
+    most = 0
     for count in range(usable, 0, -1):
-        settled += by_count[count]
-        by_count[count] = settled
-    return fewest <= usable
+        by_count[count] = settled = settled + by_count[count]
+        if count >= fewest and settled <= floors.enough[count]:
+            most = max(most, count)
+    return most
 
 
 @inline
@@ -93,7 +96,7 @@ def _add_runs(levels: Levels, floors: Floors, entries: Integers, with_next: Inte
             depth[top] = shared
         counts[top, class_of(entries[i])] += weight_of(entries[i])
         while depth[top] > shared:
-            excess = floor_excess(levels.rule, counts[top], classes)
+            excess = _excess(levels.rule, counts[top], classes)
             by_count[depth[top]] += excess
             if shared > depth[top - 1]:
                 depth[top] = shared

@@ -9,9 +9,6 @@ import numpy as np
 from engine.contracts.job import Job, Snapshot
 from engine.contracts.tree import Fate, SearchTree
 from engine.contracts.wording import amount, counted
-from engine.granules.cases import merge_rows
-from engine.measures.rules import ENTROPY, plain_rule
-from engine.measures.scorer import Scorer
 from engine.measures.total_cost import CostProblem, TotalCost
 from engine.search.best import Incumbent, Scored
 from engine.search.cost_lane import CostLane
@@ -20,6 +17,7 @@ from engine.search.lanes import Lanes
 from engine.search.local import descend, eliminate
 from engine.search.record import fate_counts, file_nodes, new_record, with_best_path
 from engine.search.walk import Bar
+from engine.table.coding import Codes
 
 ENTRIES_IN_ALL_LANES = 120_000_000  # a lane may come to hold one for each cell of the table
 
@@ -125,9 +123,12 @@ class ExactSearch:
 
 
 def _branching_order(problem: CostProblem, free: Sequence[int]) -> list[int]:
-    """Dearest first, so that what is still affordable is a tail of the order; then the most telling first."""
-    cases = merge_rows(problem.table.codes, problem.states)
-    candidates = np.array(free, np.int64)
-    entropy = Scorer(cases, plain_rule(ENTROPY, problem.state_count, pure=0.0)).with_each((), candidates, Job())
-    prices = problem.tariff.extra(problem.required)[candidates]
-    return [free[i] for i in np.lexsort((entropy, -prices))]
+    """Dearest first, since taking a dear test soon ends a branch; but leaving one out does so only if it is varied."""
+    variety = np.array([_entropy(problem.table.codes[attribute]) for attribute in free])
+    prices = problem.tariff.extra(problem.required)[list(free)]
+    return [free[i] for i in np.lexsort((-variety, -prices * np.sqrt(variety)))]
+
+
+def _entropy(column: Codes) -> float:
+    counts = np.bincount(column)
+    return float(counts @ np.log2(len(column) / np.maximum(counts, 1)) / len(column))

@@ -101,9 +101,10 @@ def _bound_children(levels: Levels, floors: Floors, walk: Walk, depth: int, bar:
         return int(count - first)
     stack = levels.stack
     work = stack.filled[level] + count - first
-    if find_floors(levels, floors, level, usable):
-        twins = floors.run_counts[0]
-        stack.filled[level] = merge_alike(stack.entries[level], stack.filled[level], stack.scratch, usable, twins)
+    still_usable = find_floors(levels, floors, level, usable)
+    if still_usable:
+        entries, twins = stack.entries[level], floors.run_counts[0]
+        stack.filled[level] = merge_alike(entries, stack.filled[level], stack.scratch, still_usable, twins)
     for position in range(count - usable, count):
         tighter = frame["test_cost"] + price(walk.till, position) + floors.by_count[count - position] / walk.rows
         bounds[position] = max(bounds[position], tighter)
