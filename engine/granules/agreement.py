@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.granules.bits import leading_zeros
 from engine.granules.blocks import Integers
 from engine.granules.cases import FIRST, WEIGHT_SHIFT, Cases, case_of, class_of, is_first, weight_of
 from engine.granules.compiler import inline
+from engine.granules.instructions import leading_zeros
 
 
 def attributes_before_bit(cases: Cases, sorted_by: Sequence[int]) -> Integers:

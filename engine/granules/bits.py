@@ -1,14 +1,10 @@
 """Sets held as rows of 64-bit words."""
 
-from typing import Any
-
 import numpy as np
-from numba import int64
-from numba.core.cgutils import false_bit
-from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from engine.granules.compiler import inline
+from engine.granules.instructions import count_bits
 
 Words = NDArray[np.uint64]
 
@@ -25,19 +21,6 @@ def unpacked(words: Words, count: int) -> NDArray[np.bool_]:
     return np.unpackbits(np.ascontiguousarray(words).view(np.uint8), axis=-1, count=count, bitorder="little").view(
         np.bool_
     )
-
-
-def _count_bits(_: Any, word: Any) -> Any:
-    return int64(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
-
-
-def _leading_zeros(_: Any, word: Any) -> Any:
-    return int64(word), lambda context, builder, signature, arguments: builder.ctlz(arguments[0], false_bit)
-
-
-# One instruction each, for kernels only.
-count_bits: Any = intrinsic(_count_bits)
-leading_zeros: Any = intrinsic(_leading_zeros)
 
 
 @inline

@@ -3,12 +3,13 @@
 An entry names a case in one integer: its number, its weight, its class, and whether it is the first of a block.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.contracts.cores import cores_for, on_cores, slices
 from engine.granules.blocks import Integers
 from engine.granules.compiler import inline, kernel
 from engine.table.coding import Codes
@@ -17,6 +18,7 @@ KEY_BITS = 63  # keys stay positive, so they sort as their values do
 WEIGHT_SHIFT, CLASS_SHIFT, FIRST_SHIFT = 24, 48, 56
 FIRST = 1 << FIRST_SHIFT
 _CASE_MASK = (1 << WEIGHT_SHIFT) - 1
+_ROWS_IN_CACHE = 256  # they stay there while each attribute passes
 _SCRAMBLE = 0x2545F4914F6CDD1D
 
 # Where an attribute lies in a key, and how many values it has.
@@ -51,8 +53,10 @@ def is_first(entry: int) -> int:
 
 
 @inline
-def value_of(key: Integers, field: np.void) -> int:
-    return int(key[field["word"]] >> np.int64(field["shift"]) & np.int64(field["mask"]))
+def scrambled(so_far: int, word: int) -> int:
+    """One step of a hash. Every bit of a word reaches the low bits, from which a slot is taken."""
+    mixed = (so_far ^ word ^ word >> 32) * _SCRAMBLE
+    return mixed ^ mixed >> 32
 
 
 def merge_rows(codes: Codes, classes: Codes, layout: Sequence[int] | None = None) -> Cases:
@@ -60,7 +64,7 @@ def merge_rows(codes: Codes, classes: Codes, layout: Sequence[int] | None = None
     fields = _lay_out(codes.max(axis=1).tolist(), range(len(codes)) if layout is None else layout)
     keys = np.zeros((len(classes), int(fields["word"].max()) + 1), np.int64)
     entries, slots = np.empty(len(classes), np.int64), np.full(2 << len(classes).bit_length(), -1, np.int32)
-    _pack(codes, fields, keys)
+    _by_rows(lambda rows: _pack(codes, fields, rows.start, keys[rows]), len(classes), len(codes))
     count = _merge(keys, classes, slots, entries)
     return Cases(keys[:count], fields, entries[:count])
 
@@ -68,6 +72,18 @@ def merge_rows(codes: Codes, classes: Codes, layout: Sequence[int] | None = None
 def in_key_order(cases: Cases) -> Cases:
     order = np.lexsort(cases.keys.T[::-1])
     return Cases(cases.keys[order], cases.fields, cases.entries[order] & ~_CASE_MASK | np.arange(len(order)))
+
+
+def as_bytes(cases: Cases, wanted: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    """Case × attribute; 0 for those not wanted."""
+    values, attributes = np.zeros((len(cases.keys), len(wanted)), np.uint8), np.flatnonzero(wanted)
+    _by_rows(lambda rows: _unpack(cases.keys[rows], cases.fields, attributes, values[rows]), *values.shape)
+    return values
+
+
+def _by_rows(do: Callable[[slice], None], rows: int, attributes: int) -> None:
+    cores = cores_for(rows * attributes / 4)
+    on_cores(do, slices(rows, rows, cores), cores)
 
 
 def _lay_out(highest: Sequence[int], layout: Sequence[int]) -> Fields:
@@ -82,12 +98,25 @@ def _lay_out(highest: Sequence[int], layout: Sequence[int]) -> Fields:
 
 
 @kernel
-def _pack(codes: Codes, fields: Fields, keys: Integers) -> None:
-    for start in range(0, len(keys), 1024):  # so many keys stay in the cache while each attribute passes
+def _pack(codes: Codes, fields: Fields, first: int, keys: Integers) -> None:
+    for start in range(0, len(keys), _ROWS_IN_CACHE):
+        some = keys[start : start + _ROWS_IN_CACHE]
         for attribute in range(len(codes)):
-            word, shift = fields[attribute]["word"], int(fields[attribute]["shift"])
-            for row in range(start, min(start + 1024, len(keys))):
-                keys[np.uint64(row), word] |= np.int64(codes[attribute, np.uint64(row)]) << shift
+            word, shift = fields[attribute]["word"], np.int64(fields[attribute]["shift"])
+            column = codes[attribute, first + start :]
+            for row in range(len(some)):
+                some[row, word] |= np.int64(column[row]) << shift
+
+
+@kernel
+def _unpack(keys: Integers, fields: Fields, attributes: Integers, values: NDArray[np.uint8]) -> None:
+    for start in range(0, len(keys), _ROWS_IN_CACHE):
+        some, theirs = keys[start : start + _ROWS_IN_CACHE], values[start : start + _ROWS_IN_CACHE]
+        for attribute in attributes:
+            field = fields[attribute]
+            word, shift, mask = field["word"], np.int64(field["shift"]), np.int64(field["mask"])
+            for row in range(len(some)):
+                theirs[row, np.uint64(attribute)] = some[row, word] >> shift & mask
 
 
 @kernel
@@ -98,8 +127,7 @@ def _merge(keys: Integers, classes: Codes, slots: NDArray[np.int32], entries: In
         slot = class_ = np.int64(classes[row])
         for word in range(keys.shape[1]):
             keys[count, word] = keys[row, word]
-            slot = (slot ^ keys[row, word]) * _SCRAMBLE
-            slot ^= slot >> 32
+            slot = scrambled(slot, keys[row, word])
         while True:
             slot = (slot + 1) & (len(slots) - 1)
             if slots[slot] < 0:

@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.contracts.job import Job
-from engine.granules.bits import Words, bit, count_bits, unpacked
+from engine.granules.bits import Words, bit, unpacked
 from engine.granules.blocks import Integers
 from engine.granules.compiler import inline, kernel, routine
+from engine.granules.instructions import count_bits
 from engine.table.orders import reversed_ranks
 
 Ranks = NDArray[np.int32]

@@ -13,100 +13,30 @@ abae                  Σ_c (1 − a_c·(2 − a_c)) Σ_X |X|·(1 − min(p, 1−
 abae-enhanced         the same, with 2·(1−p)/(2−p) as the last factor
 """
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.contracts.blocks import Style
-from engine.contracts.cores import cores_for, on_cores, slices
 from engine.contracts.job import Job
-from engine.granules.blocks import Integers
-from engine.granules.cases import Fields, case_of, class_of, is_first, merge_rows, value_of, weight_of
-from engine.granules.compiler import inline, kernel
-from engine.measures import rules
+from engine.granules.cases import merge_rows
 from engine.measures.gauge import Gauge, Goal, Reading
-from engine.measures.rules import Floats, plain_rule
-from engine.measures.scorer import Scorer
-from engine.measures.ties import TOLERANCE
+from engine.measures.mixed import (
+    ABAE,
+    ABAE_ENHANCED,
+    COMBINATION,
+    ENTROPY,
+    GINI,
+    PAIRS,
+    ROWS,
+    SIZES,
+    TERMS,
+    MixedBlocks,
+)
+from engine.measures.rules import Floats
 from engine.table.coding import CodedTable
-
-ENTROPY, GINI, COMBINATION, PAIRS, IMPRECISE, ABAE, ABAE_ENHANCED = range(7)
-_LOGS = np.log2(np.maximum(np.arange(1024), 1))  # for more rows, a difference of logarithms would lose a tie
-CELLS_PER_SLICE = 16_000_000
-VALUES_AT_ONCE = 8192  # their counts stay in the cache
-
-
-@inline
-def _term(kind: int, rows: int, block_rows: int, is_precise: bool) -> float:
-    """What one class adds in one mixed block."""
-    count, size = float(rows), float(block_rows)
-    rest = size - count
-    if kind == ENTROPY:
-        return count * (_LOGS[block_rows] - _LOGS[rows] if block_rows < len(_LOGS) else -math.log2(count / size))
-    if kind == GINI:
-        return count * rest / size
-    if kind == COMBINATION:
-        return count * (size * (size - 1) - count * (count - 1)) / 2
-    if kind == PAIRS:
-        return count * rest / 2
-    if kind == IMPRECISE:
-        return 0.0 if is_precise else count
-    if kind == ABAE:
-        return size * (1 - min(count, rest) / max(count, rest))
-    return size * 2 * rest / (size + rest)
-
-
-class _Tally(NamedTuple):
-    """One block's rows by class and by the value of every candidate. All zero between blocks."""
-
-    counts: NDArray[np.int32]  # a row for each class that the block holds
-    first: Integers  # each candidate's first column
-    classes: Integers
-    row_of_class: Integers
-
-
-@kernel
-def _sum_mixed(
-    keys: Integers, fields: Fields, entries: Integers, kind: int, precision: float, tally: _Tally, sums: Floats
-) -> None:
-    """Adds up `Sums` for every field at once, in one pass over the blocks."""
-    counts, classes, start = tally.counts, tally.classes, 0
-    while start < len(entries) - 1:
-        end, present = start, 0
-        while end == start or not is_first(entries[end]):
-            entry = entries[end]
-            if tally.row_of_class[class_of(entry)] < 0:
-                tally.row_of_class[class_of(entry)], classes[present] = present, class_of(entry)
-                present += 1
-            key, row, weight = keys[case_of(entry)], counts[tally.row_of_class[class_of(entry)]], weight_of(entry)
-            for which in range(len(fields)):
-                row[np.uint64(tally.first[which] + value_of(key, fields[which]))] += weight
-            end += 1
-        for which in range(len(fields)):
-            field = fields[which]
-            few_values = field["size"] <= end - start  # or else only the values that occur are looked at
-            for i in range(field["size"] if few_values else end - start):
-                value = i if few_values else value_of(keys[case_of(entries[start + i])], field)
-                slot, size, largest = np.uint64(tally.first[which] + value), 0, 0
-                for place in range(present):
-                    size += counts[place, slot]
-                    largest = max(largest, counts[place, slot])
-                for place in range(present * (largest < size)):
-                    count = counts[place, slot]
-                    if count:
-                        class_ = np.uint64(classes[place])
-                        sums[which, 0, class_] += count
-                        sums[which, 1, class_] += size
-                        sums[which, 2, class_] += _term(kind, count, size, largest >= size * (precision - TOLERANCE))
-                for place in range(present):
-                    counts[place, slot] = 0
-        for place in range(present):
-            tally.row_of_class[classes[place]] = -1
-        start = end
 
 
 class Sums(NamedTuple):
@@ -115,7 +45,6 @@ class Sums(NamedTuple):
     lower: Floats  # the size of the class's lower approximation
     boundary: Floats
     terms: Floats
-    rows: int
 
     @property
     def accuracy(self) -> Floats:
@@ -131,10 +60,6 @@ def _total(sums: Sums) -> Floats:
 
 def _positive(sums: Sums) -> Floats:
     return np.asarray(sums.lower.sum(axis=1))
-
-
-def _precise(sums: Sums) -> Floats:
-    return sums.rows - _total(sums)
 
 
 def _decision_entropy(sums: Sums) -> Floats:
@@ -174,7 +99,7 @@ BOUNDARY_MEASURES = {
     ),
     "johnson": BoundaryMeasure(PAIRS, lambda n: [(Reading("Pairs not told apart", style=Style.COUNT), _total)]),
     "variable-precision": BoundaryMeasure(
-        IMPRECISE, lambda n: [(Reading("Share in precise blocks", True, n), _precise)]
+        ENTROPY, lambda n: [(Reading("Share in precise blocks", True, n), _positive)]
     ),
     "abae": BoundaryMeasure(ABAE, lambda n: _abae("Boundary entropy", n)),
     "abae-enhanced": BoundaryMeasure(ABAE_ENHANCED, lambda n: _abae("Enhanced boundary entropy", n)),
@@ -184,31 +109,12 @@ BOUNDARY_MEASURES = {
 class BoundaryGauge(Gauge):
     def __init__(self, table: CodedTable, measure: str, precision: float = 1.0) -> None:
         super().__init__([coding.column for coding in table.codings])
-        self.table, self._precision, self._sizes = table, precision, table.outcome.sizes
-        self._kind = BOUNDARY_MEASURES[measure].kind
-        self.readings, self._formulas = zip(*BOUNDARY_MEASURES[measure].readings(len(table.outcome.rows)), strict=True)
+        self.table, self._sizes, described = table, table.outcome.sizes, BOUNDARY_MEASURES[measure]
+        self.readings, self._formulas = zip(*described.readings(len(table.outcome.rows)), strict=True)
         cases = merge_rows(table.codes, table.outcome.codes)
-        self._blocks = Scorer(cases, plain_rule(rules.ONE_CLASS, len(self._sizes), pure=1.0))
-
-    def sums(self, subset: Sequence[int], candidates: Sequence[int] | None, job: Job) -> Sums:
-        cases, entries, classes = self._blocks.levels.cases, self._blocks.open_entries(subset, job), len(self._sizes)
-        fields = cases.fields[-1:] if candidates is None else cases.fields.take(candidates)
-        sums = np.zeros((len(fields), 3, classes))
-
-        def add_up(part: slice) -> None:
-            job.check()
-            ends = fields["size"][part].cumsum(dtype=np.int64)
-            counts, rows = np.zeros((classes, ends[-1]), np.int32), np.full((2, classes), -1)
-            tally = _Tally(counts, ends - fields["size"][part], *rows)
-            _sum_mixed(cases.keys, fields[part], entries, self._kind, self._precision, tally, sums[part])
-
-        if len(entries) > 1:
-            work = len(entries) * len(fields)
-            most = min(CELLS_PER_SLICE // len(entries), VALUES_AT_ONCE // int(fields["size"].max(initial=1)))
-            on_cores(add_up, slices(len(fields), most, cores_for(work)), cores_for(work))
-            job.check(work)
-        return Sums(self._sizes - sums[:, 0], sums[:, 1], sums[:, 2], self._blocks.rows)
+        self._mixed = MixedBlocks(cases, len(self._sizes), described.kind, precision)
 
     def measure(self, subset: Sequence[int], candidates: Sequence[int] | None, job: Job) -> Floats:
-        sums = self.sums(subset, candidates, job)
-        return np.column_stack([formula(sums) for formula in self._formulas])
+        found = self._mixed.sums(subset, job) if candidates is None else self._mixed.with_each(subset, candidates, job)
+        sums = Sums(self._sizes - found[:, ROWS], found[:, SIZES], found[:, TERMS])
+        return np.array([formula(sums) for formula in self._formulas]).T

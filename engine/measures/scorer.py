@@ -5,18 +5,21 @@ split can change is settled, and its rows are not visited again.
 """
 
 import math
+import operator
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.contracts.job import Job
 from engine.granules.blocks import Integers
 from engine.granules.cases import FIRST, Cases, class_of, is_first, weight_of
 from engine.granules.compiler import inline, kernel, routine
-from engine.granules.partitions import Partitions, deal, new_partitions
+from engine.granules.partitions import Partitions, deal, deal_by_many, new_partitions
 from engine.measures.rules import Floats, Rule, score_mixed
 
+FEW_STEPS = 2
 ROWS_PER_SLICE = 500_000  # a few milliseconds, after which a kernel returns so that Stop is noticed
 
 
@@ -58,7 +61,13 @@ def clear_counts(levels: Levels, present: int) -> None:
 def split(levels: Levels, level: int, attribute: int) -> bool:
     """Builds the next level. Tells whether the attribute split any open block."""
     splits = deal(levels.cases, levels.stack, level, attribute)
-    entries, surcharge, settled = levels.stack.entries[level + 1], levels.rule.surcharge, levels.settled[level]
+    _settle(levels, level, level + 1)
+    return splits
+
+
+@routine
+def _settle(levels: Levels, source: int, level: int) -> None:
+    entries, surcharge, settled = levels.stack.entries[level], levels.rule.surcharge, levels.settled[source]
     kept = start = mixed = 0
     following = entries[0]
     for i in range(levels.stack.filled[level]):
@@ -70,8 +79,7 @@ def split(levels: Levels, level: int, attribute: int) -> bool:
         kept += 1 - closes * (kept + 1 - start)
         start += ends * (kept - start)
         mixed = (mixed | class_of(entry ^ following)) * (1 - ends)
-    entries[kept], levels.stack.filled[level + 1], levels.settled[level + 1] = FIRST, kept, settled
-    return splits
+    entries[kept], levels.stack.filled[level], levels.settled[level] = FIRST, kept, settled
 
 
 @routine
@@ -108,38 +116,60 @@ def split_each(levels: Levels, level: int, attributes: Integers, chained: bool, 
     return done, work
 
 
+@kernel
+def _leap(levels: Levels, level: int, attributes: Integers, compared: Integers, room: NDArray[np.int32]) -> None:
+    deal_by_many(levels.cases, levels.stack, level, attributes, compared, room)
+    _settle(levels, level, level + len(attributes))
+
+
 class Scorer:
     """A rule's mean score per row. Subsets that start as the last one did reuse its blocks."""
 
     def __init__(self, cases: Cases, rule: Rule) -> None:
         self.levels = new_levels(cases, rule)
         self.rows = int(weight_of(cases.entries).sum())
-        self._path: Sequence[int] = ()
+        self._nothing = len(cases.fields) - 1  # the constant attribute
+        self._path: tuple[int, ...] = ()  # the attributes behind the levels that are built
 
     def open_entries(self, subset: Sequence[int], job: Job) -> Integers:
-        """Those of the subset's blocks that are not settled. They stand on level len(subset) + 1."""
-        self._follow(subset, -math.inf, job)
-        stack, level = self.levels.stack, len(subset) + 1
-        return stack.entries[level, : stack.filled[level] + 1]
+        """Those of the subset's blocks that are not settled, and one more. Many attributes are taken in one leap."""
+        path, stack = (self._nothing, *subset), self.levels.stack
+        if len(path) - (shared := self._keep_shared(path)) > FEW_STEPS:
+            compared, room = (
+                np.zeros(self.levels.cases.keys.shape[1], np.int64),
+                np.empty(6 * stack.filled[shared], np.int32),
+            )
+            _leap(self.levels, shared, np.array(path[shared:]), compared, room)
+            job.check(2 * stack.filled[shared])
+        else:
+            self._follow(path, -math.inf, job)
+        return stack.entries[len(path), : stack.filled[len(path)] + 1]
 
     def score(self, subset: Sequence[int], job: Job) -> float:
-        self._path = self._path[: len(subset)]
-        return float(self._follow(subset, math.inf, job)[-1]) / self.rows
+        """Leaves the subset's blocks on level len(subset) + 1."""
+        path = (self._nothing, *subset)
+        self._keep_shared(path[:-1])
+        return float(self._follow(path, math.inf, job)[-1]) / self.rows
 
     def with_each(self, subset: Sequence[int], candidates: Integers, job: Job, limit: Floats | None = None) -> Floats:
         """The score with each candidate added, one at a time; infinity where it is over its limit."""
-        self._follow(subset, -math.inf, job)
+        self._keep_shared(path := (self._nothing, *subset))
+        self._follow(path, -math.inf, job)
         limits = np.full(len(candidates), math.inf) if limit is None else limit * self.rows
-        return self._split(len(self._path), candidates, False, limits, job) / self.rows
+        return self._split(len(path), candidates, False, limits, job) / self.rows
 
-    def _follow(self, subset: Sequence[int], last_limit: float, job: Job) -> Floats:
-        path, shared = (len(self.levels.cases.fields) - 1, *subset), 0
-        while shared < min(len(path), len(self._path)) and path[shared] == self._path[shared]:
-            shared += 1
-        self._path, scores = path[:shared], np.full(len(path) - shared, -math.inf)
-        scores[-1:] = last_limit
-        self._split(shared, np.array(path[shared:], np.int64), True, scores, job)
-        self._path = path
+    def _keep_shared(self, path: tuple[int, ...]) -> int:
+        shared = min(len(path), len(self._path))
+        if path[:shared] != self._path[:shared]:
+            shared = [*map(operator.eq, path, self._path)].index(False)
+        self._path = path[:shared]
+        return shared
+
+    def _follow(self, path: tuple[int, ...], last_limit: float, job: Job) -> Floats:
+        """From the levels that are kept."""
+        rest = path[len(self._path) :]
+        limits = np.array([-math.inf] * (len(rest) - 1) + [last_limit])
+        scores, self._path = self._split(len(self._path), np.array(rest, np.int64), True, limits, job), path
         return scores
 
     def _split(self, level: int, attributes: Integers, chained: bool, scores: Floats, job: Job) -> Floats:

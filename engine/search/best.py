@@ -11,6 +11,11 @@ from engine.measures.ties import margin
 Subset = tuple[int, ...]
 
 
+def without(subset: Subset, attribute: int) -> Subset:
+    place = subset.index(attribute)
+    return subset[:place] + subset[place + 1 :]
+
+
 class Scored(NamedTuple):
     subset: Subset
     value: float

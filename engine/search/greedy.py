@@ -1,7 +1,9 @@
 """Forward and backward search on any gauge, keeping its working."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +12,7 @@ from engine.contracts.job import Job
 from engine.measures.gauge import Gauge, Goal
 from engine.measures.rules import Floats
 from engine.measures.ties import margin
-from engine.search.best import Subset
+from engine.search.best import Subset, without
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,16 +55,13 @@ class GreedySearch:
         self.gauge, self._tolerance = gauge, tolerance
         self._known: dict[frozenset[int], Floats] = {}
         self._steps: dict[frozenset[int], Floats] = {}
-        self._signs = np.array([-1 if reading.higher_is_better else 1 for reading in gauge.readings])
+        self._signs = [-1 if reading.higher_is_better else 1 for reading in gauge.readings]
+        self.goal: Floats | None = None  # the readings with all attributes, once they are known
+        self._accepted: list[tuple[float, float]] = []  # the range in which each reading meets the condition
 
-    @property
+    @cached_property
     def everything(self) -> Subset:
         return (*self.gauge.required, *(a for a in self.gauge.usable if a not in self.gauge.required))
-
-    @property
-    def goal(self) -> Floats | None:
-        """The readings with all attributes, once they are known."""
-        return self._known.get(frozenset(self.everything))
 
     def read(self, subset: Subset, job: Job) -> Floats:
         if (key := frozenset(subset)) not in self._known:
@@ -78,15 +77,20 @@ class GreedySearch:
 
     def meets(self, size: int, readings: Floats, job: Job) -> bool:
         """The stop condition."""
-        goal = self.read(self.everything, job)
+        self._accepted = self._accepted or self._find_accepted(job)
+        within = (low <= value <= high for value, (low, high) in zip(readings.tolist(), self._accepted, strict=True))
+        return size >= self.gauge.fewest and all(within)
+
+    def _find_accepted(self, job: Job) -> list[tuple[float, float]]:
+        self.goal = goal = self.read(self.everything, job)
         allowance = self._tolerance * np.abs(self.read((), job) - goal) if self._tolerance else np.zeros(len(goal))
-        for reading, short, target, allowed in zip(
-            self.gauge.readings, self._signs * (readings - goal), goal, allowance, strict=True
-        ):
-            gap = abs(short) if reading.goal is Goal.EQUAL else short
-            if reading.goal is not Goal.NONE and gap > allowed + reading.slack + margin(target):
-                return False
-        return size >= self.gauge.fewest
+        ranges = []
+        for reading, target, allowed in zip(self.gauge.readings, goal.tolist(), allowance.tolist(), strict=True):
+            slack = math.inf if reading.goal is Goal.NONE else allowed + reading.slack + margin(target)
+            beyond = slack if reading.goal is Goal.EQUAL else math.inf
+            below, above = (slack, beyond) if reading.higher_is_better else (beyond, slack)
+            ranges.append((target - below, target + above))
+        return ranges
 
     def with_each(self, subset: Subset, candidates: Sequence[int], job: Job) -> Floats:
         if (key := frozenset(subset)) not in self._steps:
@@ -112,7 +116,8 @@ class GreedySearch:
         for which, reading in enumerate(self.gauge.readings):
             if reading.ranks:
                 scores = self._signs[which] * readings[places, which]
-                places = places[scores <= scores.min() + margin(scores.min())]
+                lowest = float(scores.min())
+                places = places[scores <= lowest + margin(lowest)]
         return places
 
     def backward(self, working: Working, order: Sequence[int], job: Job) -> bool:
@@ -120,7 +125,7 @@ class GreedySearch:
         size, free = len(working.subset), [a for a in order if a not in self.gauge.required]
         for done, attribute in enumerate(free):
             job.progress("Trying without each attribute", done / len(free))
-            smaller = tuple(a for a in working.subset if a != attribute)
+            smaller = without(working.subset, attribute)
             readings = self.read(smaller, job)
             working.removals.append(Removal(attribute, readings, self.meets(len(smaller), readings, job)))
             if working.removals[-1].removed:
@@ -135,6 +140,6 @@ class GreedySearch:
     def spare(self, subset: Subset, job: Job) -> int | None:
         """An attribute that the condition can do without, if there is one."""
         for attribute in (a for a in reversed(subset) if a not in self.gauge.required):
-            if self.meets(len(subset) - 1, self.read(tuple(a for a in subset if a != attribute), job), job):
+            if self.meets(len(subset) - 1, self.read(without(subset, attribute), job), job):
                 return attribute
         return None

@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.contracts.tree import Fate
-from engine.granules.bits import Words, bit, count_bits, lowest_bit
+from engine.granules.bits import Words, bit, lowest_bit
 from engine.granules.blocks import Integers
 from engine.granules.compiler import inline, kernel, routine
+from engine.granules.instructions import count_bits
 from engine.search.pricing import Till, may_win, price
 from engine.search.record import Nodes, describe
 

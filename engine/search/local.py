@@ -5,11 +5,7 @@ from collections.abc import Iterator, Sequence
 from engine.contracts.job import Job
 from engine.measures.ties import first_lowest
 from engine.measures.total_cost import TotalCost
-from engine.search.best import Scored, Subset
-
-
-def _without(subset: Subset, attribute: int) -> Subset:
-    return tuple(other for other in subset if other != attribute)
+from engine.search.best import Scored, Subset, without
 
 
 def descend(cost: TotalCost, start: Subset, job: Job, drop_only: bool = False) -> Iterator[Scored]:
@@ -18,7 +14,7 @@ def descend(cost: TotalCost, start: Subset, job: Job, drop_only: bool = False) -
     while True:
         yield current
         best, subset = current, current.subset
-        for base in [subset, *(_without(subset, a) for a in reversed(subset) if a not in cost.required)]:
+        for base in [subset, *(without(subset, a) for a in reversed(subset) if a not in cost.required)]:
             moves = [Scored(base, cost.value(base, job))]
             if not drop_only:
                 totals = cost.with_each(base, best.value, job)
@@ -37,7 +33,7 @@ def eliminate(cost: TotalCost, order: Sequence[int], job: Job) -> Iterator[Score
     subset = (*cost.required, *reversed(order))
     current = Scored(subset, cost.value(subset, job))
     for attribute in order:
-        subset = _without(current.subset, attribute)
+        subset = without(current.subset, attribute)
         smaller = Scored(subset, cost.value(subset, job))
         if not current.beats(smaller):
             current = smaller

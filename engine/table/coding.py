@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.contracts.cores import cores_for, on_cores, slices
+from engine.contracts.cores import cores_for, on_cores
 from engine.contracts.errors import InputError
 from engine.contracts.job import Job
 from engine.contracts.options import Settings
@@ -19,7 +19,6 @@ from engine.table.edits import with_columns
 from engine.table.table import FEW_VALUES, Cells, Column, Kind, Table
 
 MOST_CLASSES = 200
-CELLS_PER_SLICE = 100_000
 ROUNDS_TO_CUT = 20  # about how often a cell is visited while its column's cuts are found
 Codes = NDArray[np.unsignedinteger[Any]]
 Rows = NDArray[np.int64]
@@ -170,13 +169,12 @@ def encode(table: Table, outcome: Outcome, settings: Settings, job: Job) -> Code
     """Learns the cuts from the outcome's rows alone."""
     columns = attributes_of(table)
 
-    def learn(part: slice) -> list[Coding]:
+    def learn(column: Column) -> Coding:
         job.check()
-        return [learn_coding(column, outcome, settings) for column in columns[part]]
+        return learn_coding(column, outcome, settings)
 
-    cores = cores_for(len(table) * ROUNDS_TO_CUT)
-    parts = on_cores(learn, slices(len(columns), CELLS_PER_SLICE // len(table), cores), cores)
-    codings = [coding for part in parts for coding in part]
+    is_slow = any(_may_be_cut(column, settings) for column in columns)
+    codings = on_cores(learn, columns, cores_for(is_slow * len(table) * ROUNDS_TO_CUT))
     return CodedTable(codings, outcome, _stack(codings, outcome.rows))
 
 
@@ -191,11 +189,14 @@ def _stack(codings: Sequence[Coding], rows: Rows) -> Codes:
     return np.minimum(codes, np.array(last, codes.dtype)[:, None], out=codes)
 
 
+def _may_be_cut(column: Column, settings: Settings) -> bool:
+    is_wanted = settings["discretise"] != "none" and not column.cuts
+    return is_wanted and len(column.cells.coded[1]) > FEW_VALUES and column.kind is Kind.NUMBERS
+
+
 def learn_coding(column: Column, outcome: Outcome, settings: Settings) -> Coding:
-    if column.cuts:
-        return Coding(column, column.cuts, "your own")
-    if column.kind is not Kind.NUMBERS or settings["discretise"] == "none" or len(column.cells.coded[1]) <= FEW_VALUES:
-        return Coding(column)
+    if not _may_be_cut(column, settings):
+        return Coding(column, column.cuts, "your own" if column.cuts else "")
     numbers = column.cells.numbers[outcome.rows]
     known = ~np.isnan(numbers)
     values, places = np.unique(numbers[known], return_inverse=True)

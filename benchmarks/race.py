@@ -1,0 +1,197 @@
+"""Times Reducta beside the other tools, checks that they agree, and prints the tables of docs/speed.md.
+
+`python benchmarks/race.py FOLDER [PART ...]`, where FOLDER holds the public tables and their costs/. The rivals are
+installed into an environment of their own the first time.
+"""
+
+import json
+import math
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+import venv
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from multiprocessing import get_context
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from tables import measured, study_named
+from timing import timed
+
+from engine.analysis.result import solve, warm_up
+from engine.contracts import cores
+from engine.contracts.job import Job
+from engine.files.opening import load_prices
+from engine.methods import boundary, measurements, ordered
+from engine.methods.catalogue import METHODS
+from engine.methods.method import Answer
+from engine.table.losses import Losses, LossModel
+from engine.table.prices import random_prices
+from engine.table.study import Study
+from engine.table.table import Cells
+
+RIVALS = Path(__file__).parent / "rivals"
+UNCUT = {"discretise": "none"}
+BLOCK_TABLES = ("mushroom", "kr-vs-kp", "letter", "connect-4", "200 × 5,000", "100,000 × 50", "1,000,000 × 50")
+PAPERS_MODEL = Losses(LossModel.MAJORITY, six=(0.0, 1800.0, 7200.0, 7200.0, 1800.0, 0.0))
+PRICE_SEEDS = (101, 102, 103)
+Rows = Iterator[tuple[object, ...]]
+
+
+def rival(work: str, **arrays: object) -> tuple[float, object]:
+    python = RIVALS / ".venv" / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+    if not (installed := RIVALS / ".venv" / "installed").exists():
+        venv.create(installed.parent, with_pip=True, symlinks=os.name != "nt")
+        subprocess.run([python, "-m", "pip", "install", "-q", "-r", RIVALS / "requirements.txt"], check=True)
+        installed.touch()
+    with tempfile.TemporaryDirectory() as folder:
+        np.savez(path := Path(folder) / "arrays.npz", **arrays)
+        return json.loads(subprocess.check_output([python, "-W", "ignore", RIVALS / "run.py", work, path]))
+
+
+def answer(study: Study, method: str, **options: object) -> Answer:
+    return solve(replace(study, method=method, options=options), Job()).answer
+
+
+def as_integers(study: Study) -> dict[str, np.ndarray]:
+    *columns, outcome = (c.cells.coded[0] for c in (*study.table.conditions, study.table.decision))
+    return {"x": np.array([pd.factorize(column)[0] for column in columns]).T, "y": outcome.astype(np.int64)}
+
+
+def entropy_left(x: np.ndarray, y: np.ndarray, subset: object) -> float:
+    """H(D|B), by pandas alone."""
+    frame = pd.DataFrame(np.column_stack([x[:, subset], y]))
+    sizes, counts = (frame.groupby(list(by))[0].transform("size") for by in (frame.columns[:-1], frame.columns))
+    return float(np.log2(sizes / counts).mean())
+
+
+def agree(agreed: bool, what: str) -> None:
+    if not agreed:
+        sys.exit(f"The answers differ on {what}.")
+
+
+def times(ratio: float) -> str:
+    return f"{ratio:.1f}×" if ratio < 10 else f"{ratio:.0f}×"
+
+
+def entropy(folder: Path) -> Rows:
+    yield "Entropy reduct", "scikit-rough, s", "Reducta, s", "Faster", "With first coding", "Attributes, theirs / ours"
+    ratios = []
+    for name in BLOCK_TABLES:
+        study = study_named(name, folder)
+        x, y = (arrays := as_integers(study)).values()
+        theirs, their_set = rival("entropy", **arrays)
+        ours, found = timed(lambda study=study: answer(study, "entropy", **UNCUT))
+        numbers = [column.astype(float) for column in (*x.T, y)]
+        coding, _ = timed(lambda numbers=numbers: [Cells(column).coded[1] for column in numbers])
+        left = entropy_left(x, y, their_set), entropy_left(x, y, list(found.subset)), found.value
+        agree(np.ptp(left) < 1e-9, name)
+        ratios.append((theirs / ours, theirs / (ours + coding)))
+        yield name, theirs, ours, *map(times, ratios[-1]), f"{len(their_set)} / {len(found.subset)}"
+    yield "Geometric mean", "", "", *(times(statistics.geometric_mean(of)) for of in zip(*ratios, strict=True)), ""
+
+
+def block_measures(folder: Path) -> Rows:
+    yield "Time against `entropy`", *BLOCK_TABLES
+    columns = []
+    for name in BLOCK_TABLES:
+        study = study_named(name, folder)
+        seconds = [timed(lambda m=m, study=study: answer(study, m.id, **UNCUT))[0] for m in boundary.METHODS]
+        columns.append([f"{each / seconds[0]:.1f}" for each in seconds[1:]])
+    yield from zip((method.id for method in boundary.METHODS[1:]), *columns, strict=True)
+
+
+def fuzzy_similarity(folder: Path) -> Rows:
+    yield "`fuzzy-similarity`", "fuzzy-rough-learn, s", "Reducta, s", "Faster"
+    for name in ("ionosphere", "sonar", "pima"):
+        study = study_named(name, folder)
+        x = np.array([column.cells.numbers for column in study.table.conditions]).T
+        theirs, their_set = rival("fuzzy_similarity", x=x, y=study.table.decision.cells.coded[0])
+        ours, found = timed(lambda study=study: answer(study, "fuzzy-similarity", prune=False))
+        agree(sorted(found.subset) == their_set, name)
+        yield name, theirs, ours, times(theirs / ours)
+
+
+def reducts(folder: Path) -> Rows:
+    yield "Exact reducts", "Answer", "Pair scan and Hitman, s", "Reducta, s", "Faster"
+    for method in ("shortest-reduct", "all-reducts"):
+        for name in ("letter", "mushroom"):
+            study = study_named(name, folder)
+            theirs, expected = rival(method.replace("-", "_"), **as_integers(study))
+            ours, found = timed(lambda study=study, method=method: answer(study, method, **UNCUT))
+            agree(found.facts().get("reduct_count", found.value) == expected, name)
+            yield f"`{method}`, {name}", expected, theirs, ours, times(theirs / ours)
+    study = study_named("dermatology", folder)
+    ours, found = timed(lambda: answer(study, "all-reducts", **UNCUT))
+    yield "`all-reducts`, dermatology", f"{found.count:,}", "", ours, ""
+
+
+def on_one_core(study: Study) -> tuple[float, Answer]:
+    every, cores.CORES = cores.CORES, 1
+    found = timed(lambda: answer(study, "min-cost", time_limit=0, **UNCUT))
+    cores.CORES = every
+    return found
+
+
+def min_cost(folder: Path) -> Rows:
+    yield "`min-cost`, three price lists", "Plain search, s", "Reducta on one core, s", "On all cores, s", "Faster"
+    ratios = []
+    for name in ("splice", "letter", "soybean-large", "kr-vs-kp"):
+        study, seconds = replace(study_named(name, folder), losses=PAPERS_MODEL), np.zeros(3)
+        for seed in PRICE_SEEDS:
+            study = replace(study, table=random_prices(study.table, seed))
+            ours, found = timed(lambda study=study: answer(study, "min-cost", time_limit=0, **UNCUT))
+            alone, same = on_one_core(study)
+            start = {"prices": found.problem.tariff.own, "first_guess": found.tree.first_guess}
+            theirs, least = rival("min_cost", **as_integers(study), **start)
+            agree(math.isclose(least, found.value) and (same.subset, same.nodes) == (found.subset, found.nodes), name)
+            seconds += theirs, alone, ours
+        ratios.append(seconds[0] / seconds[2])
+        yield name, *(seconds / len(PRICE_SEEDS)), times(ratios[-1])
+    yield "Geometric mean", "", "", "", times(statistics.geometric_mean(ratios))
+
+
+def proofs(folder: Path) -> Rows:
+    yield "`min-cost`", "Total cost", "Guarantee", "Sets evaluated", "Seconds"
+    warm_up(METHODS["min-cost"])
+    hard = load_prices(study_named("connect-4", folder), folder / "costs" / "connect-4.csv", Job())
+    runs = [(name, study_named(name, folder), {}) for name in ("credit-g", "heart-cleveland", "thyroid-ann", "adult")]
+    for name, study, options in [*runs, ("connect-4", replace(hard, losses=PAPERS_MODEL), {"time_limit": 600})]:
+        started = time.perf_counter()
+        found = answer(study, "min-cost", **options)
+        yield name, f"{found.value:.2f}", found.guarantee, f"{found.nodes:,}", time.perf_counter() - started
+
+
+def _alone(method: str, table: str) -> tuple[object, ...]:
+    import resource  # not on Windows
+
+    warm_up(METHODS[method])
+    study = measured(20_000, 20) if table == "20,000 × 20" else study_named(table, Path())
+    started = time.perf_counter()
+    guarantee, seconds = answer(study, method).guarantee, time.perf_counter() - started
+    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10)
+    return f"`{method}`, {table}", guarantee, seconds, megabytes
+
+
+def memory(_: Path) -> Rows:
+    yield "One run in a new process", "Guarantee", "Seconds", "Peak MB"
+    runs = [(method.id, "20,000 × 20") for method in (*ordered.METHODS, *measurements.METHODS)]
+    with ProcessPoolExecutor(1, get_context("forkserver"), max_tasks_per_child=1) as pool:
+        yield from pool.map(_alone, *zip(*runs, ("entropy", BLOCK_TABLES[-1]), strict=True))
+
+
+PARTS = {part.__name__: part for part in (memory, entropy, block_measures, fuzzy_similarity, reducts, min_cost, proofs)}
+
+if __name__ == "__main__":
+    for part in sys.argv[2:] or PARTS:
+        for number, row in enumerate(PARTS[part](Path(sys.argv[1]))):
+            cells = (f"{cell:.3g}" if isinstance(cell, float) else str(cell) for cell in row)
+            print(
+                "\n" * (not number) + f"| {' | '.join(cells)} |" + f"\n{'|---' * len(row)}|" * (not number), flush=True
+            )

@@ -1,0 +1,77 @@
+"""Minimum total cost by a plain compiled branch and bound, as no other tool solves it. It shares no code with Reducta.
+
+It takes the dearest test first, forgets blocks of one class, and gets all of a node's bounds from one chain of
+refinements, from the last attribute backwards. The model is the majority class with losses 0, 1800, 7200, 7200, 1800, 0.
+"""
+
+import numba
+import numpy as np
+
+WRONG, DEFER = 7200.0, 1800.0
+
+
+def cheapest(x: np.ndarray, y: np.ndarray, prices: np.ndarray, first_guess: float) -> float:
+    """The least total that is no more than `first_guess`; infinity if there is none."""
+    order, (rows, count) = np.argsort(-prices, kind="stable"), x.shape
+    columns = np.vstack([x.T[order], np.zeros(rows)]).astype(np.uint8)
+    members, ends = np.zeros((2, count + 4, rows + 1), np.uint32)  # ends[level, 0] counts the blocks
+    members[0, :rows], ends[0, :2] = np.arange(rows), (1, rows)
+    tally = np.zeros((x.max() + 1, y.max() + 1), np.int64), np.zeros((4, x.max() + 2), np.int64)
+    table = columns, y.astype(np.uint8), members, ends, *tally
+    best = np.array([first_guess + 1e-6, np.inf])
+    _visit(table, prices[order], 0, count, 0, 0.0, best)
+    return float(best[1])
+
+
+@numba.njit(_nrt=False)
+def _refine(table, source, target, attribute):
+    """Gives the decision cost, and its concave floor."""
+    columns, classes, members, ends, counts, room = table
+    column, values, sizes, places, some_class = columns[attribute], room[0], room[1], room[2], room[3]
+    cost = floor = 0.0
+    start = filled = blocks = 0
+    for block in range(1, ends[source, 0] + 1):
+        rows, parts = members[source, start : ends[source, block]], 0
+        for row in rows:
+            value = column[row]
+            values[parts] = value
+            parts += sizes[value] == 0
+            sizes[value] += 1
+            counts[value, classes[row]] += 1
+            some_class[value] = classes[row]
+        for value in values[:parts]:
+            size, largest, sizes[value], places[value] = sizes[value], 0, 0, -1
+            if counts[value, some_class[value]] == size:
+                counts[value, some_class[value]] = 0
+                continue
+            for class_ in range(counts.shape[1]):
+                largest, counts[value, class_] = max(largest, counts[value, class_]), 0
+            least = min(WRONG * (size - largest), DEFER * size, WRONG * largest)
+            cost, floor = cost + least, floor + min(least, WRONG * size / counts.shape[1])
+            places[value], filled, blocks = filled, filled + size, blocks + 1
+            ends[target, blocks] = filled
+        for row in rows:
+            if places[column[row]] >= 0:
+                members[target, places[column[row]]] = row
+                places[column[row]] += 1
+        start += len(rows)
+    ends[target, 0] = blocks
+    return cost / len(classes), floor / len(classes)
+
+
+@numba.njit
+def _visit(table, prices, level, added, first, tests, best):
+    count = len(prices)
+    total = tests + _refine(table, level, level + 1, added)[0]
+    if total < best[0]:
+        best[:] = total
+    floors, source, spare = np.zeros(count), level + 1, count + 2
+    while first < count and tests + prices[first] >= best[0]:
+        first += 1
+    for attribute in range(count - 1, first - 1, -1):
+        floors[attribute] = _refine(table, source, spare, attribute)[1]
+        source, spare = spare, 2 * count + 5 - spare
+    for attribute in range(first, count):
+        if tests + prices[attribute] + floors[attribute] < best[0]:
+            _visit(table, prices, level + 1, attribute, attribute + 1, tests + prices[attribute], best)
+    return 0

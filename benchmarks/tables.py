@@ -1,0 +1,38 @@
+"""The tables that benchmarks run on: public ones from a folder, and made-up ones of any size."""
+
+from pathlib import Path
+
+import numpy as np
+
+from engine.contracts.job import Job
+from engine.files.opening import open_study
+from engine.table.roles import new_table
+from engine.table.study import Study
+
+
+def study_named(name: str, folder: Path) -> Study:
+    """A name like "200 × 5,000" makes a table up."""
+    if "×" not in name:
+        return open_study(folder / f"{name}.csv", Job())
+    rows, attributes = (int(part.replace(",", "")) for part in name.split("×"))
+    return made_up(rows, attributes)
+
+
+def made_up(rows: int, attributes: int) -> Study:
+    """Four uniform values an attribute, and three classes from the sum of six, with 5% of them redrawn."""
+    random = np.random.default_rng(rows + attributes)
+    values = random.integers(0, 4, (attributes, rows), np.int8)
+    return _with_outcome(values, np.digitize(values[:6].sum(axis=0), [8, 11]), random)
+
+
+def measured(rows: int, attributes: int) -> Study:
+    """The same with normal measurements, and an outcome that rises with them."""
+    random = np.random.default_rng(rows + attributes)
+    values = random.normal(size=(attributes, rows)).round(3)
+    return _with_outcome(values, np.digitize(values[:6].sum(axis=0), [-1, 1]), random)
+
+
+def _with_outcome(values: np.ndarray, classes: np.ndarray, random: np.random.Generator) -> Study:
+    classes = np.where(random.random(len(classes)) < 0.05, random.integers(0, 3, len(classes)), classes)
+    names = [*(f"a{number}" for number in range(len(values))), "class"]
+    return Study("Made up", new_table(names, [column.astype(float) for column in (*values, classes)]))
