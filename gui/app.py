@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QSettings, QSize, Qt, QTimer
 from PySide6.QtWidgets import QApplication
 
 from engine.contracts.job import Job
+from gui.settings import THEME, user_settings
 from gui.theme import apply_theme
 from gui.window import MainWindow
 
@@ -20,7 +21,7 @@ def show_window(
     app = QApplication.instance() or QApplication(["reducta"])
     assert isinstance(app, QApplication)
     app.setApplicationName("Reducta")
-    apply_theme(app)
+    apply_theme(app, str(settings.value(THEME)) if settings else "system")
     sys.setswitchinterval(0.0005)  # the window gets its turn sooner while a job runs plain Python
     window = MainWindow(settings, recovery_folder)
     if not window.restore_layout():
@@ -32,9 +33,9 @@ def show_window(
 
 
 def start(file: str = "") -> int:
-    settings = QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "reducta", "reducta")
+    settings = user_settings()
     app, window = show_window(settings, user_data_path("reducta", appauthor=False) / "recovery")
-    sys.excepthook = lambda _, error, __: window.show_error(error)
+    window.faults.catch_all()
     if file:
         window.opener.open_file(Path(file).absolute())
     QTimer.singleShot(50, window, lambda: window.jobs.start("", _warm_up, lambda _: None))

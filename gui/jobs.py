@@ -23,7 +23,7 @@ class Task(QThread):
         self.done, self.writes = done, writes
         self.wanted = True
         self.outcome: Any = None
-        self.error: Exception | None = None
+        self.error: BaseException | None = None
         self._work = work
 
     def _note_progress(self, doing: str, share: float | None) -> None:
@@ -35,7 +35,7 @@ class Task(QThread):
     def run(self) -> None:
         try:
             self.outcome = self._work(self.job)
-        except Exception as error:
+        except BaseException as error:  # a panic in a Rust library is no Exception
             self.error = error
 
 
@@ -44,7 +44,7 @@ class Jobs(QObject):
 
     changed = Signal()
     ticked = Signal()  # while any task runs
-    failed = Signal(Exception)
+    failed = Signal(BaseException)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -110,9 +110,12 @@ class Jobs(QObject):
         if not self.tasks:
             self._clock.stop()
             gc.enable()
-        if task.wanted and task.error is None:
-            task.done(task.outcome)
-        elif task.wanted and not isinstance(task.error, Stopped):
+        try:
+            if task.wanted and task.error is None:
+                task.done(task.outcome)
+        except Exception as error:  # the window must still hear that the task is over
+            task.error = error
+        if task.wanted and task.error and not isinstance(task.error, Stopped):
             self.failed.emit(task.error)
         task.outcome = task.error = None
         while self._released and not self.tasks:

@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.contracts.job import Job
 from engine.files.choices import ChoiceError, Choices
@@ -17,8 +16,8 @@ from gui import dialogs
 from gui.jobs import Jobs, Task
 from gui.recent import RecentFiles
 from gui.table_saving import save_template
-from gui.widgets import MessageBar, plain_caption
-from resources import Example, examples
+from gui.widgets import MessageBar
+from resources import Example
 
 if TYPE_CHECKING:
     from engine.files.project import PastRun
@@ -71,25 +70,6 @@ class Opener(QObject):
         self.preview: Preview | None = None
         self.recent = RecentFiles(self)
         self.folder = next((path.parent for path in self.recent.paths), Path.home())
-
-    def add_to(self, menu: QMenu) -> None:
-        menu.addAction("&New table", QKeySequence(QKeySequence.StandardKey.New), self.new_table)
-        menu.addAction("New table from the clip&board", QKeySequence("Ctrl+Shift+V"), self.paste_table)
-        menu.addAction("&Open…", QKeySequence(QKeySequence.StandardKey.Open), self.choose_file)
-        menu.addAction("Open with a pre&view…", QKeySequence("Ctrl+Shift+O"), self.choose_file_to_preview)
-        recent = menu.addMenu("Open &recent")
-        recent.aboutToShow.connect(partial(self._list_recent, recent))
-        samples = menu.addMenu("Open an e&xample")
-        for example in examples():
-            samples.addAction(example.title, partial(self.open_example, example))
-        menu.addAction("Save an Excel te&mplate…", self.save_template)
-
-    def _list_recent(self, menu: QMenu) -> None:
-        menu.clear()
-        for path in (paths := self.recent.paths):
-            menu.addAction(plain_caption(f"{path.name}  –  {path.parent}"), partial(self.open_file, path))
-        menu.addSeparator()
-        menu.addAction("Clear this list" if paths else "No files yet", self.recent.clear).setEnabled(bool(paths))
 
     def choose_file(self) -> None:
         if path := dialogs.ask_to_open(

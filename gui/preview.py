@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer, Signal
-from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QLineEdit, QTableView, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QTableView, QWidget
 
 from engine.contracts.errors import InputError
 from engine.contracts.job import Job
@@ -18,7 +18,7 @@ from engine.table import edits
 from engine.table.cells import spell
 from engine.table.table import Role, Table
 from gui.jobs import Jobs, Task
-from gui.widgets import Chooser, MessageBar, button, column, label, row, set_look
+from gui.widgets import Chooser, MessageBar, button, column, entry, label, row
 
 Index = QModelIndex | QPersistentModelIndex
 ROWS_SHOWN, COLUMNS_SHOWN = 200, 200
@@ -68,13 +68,17 @@ class Preview(QDialog):
         self._options = {key: options for key, (_, options) in _CHOICES.items()} | {"sheet": {s: s for s in sheets}}
         self.boxes = {key: Chooser(title, partial(self._choose, key)) for key, (title, _) in _CHOICES.items()}
         self.outcome = Chooser("Outcome", self._choose_outcome)
-        self.missing = QLineEdit(placeholderText="such as -200; unknown")
-        self.missing.setAccessibleName("Also missing")
+        self.missing = entry("Also missing", hint="such as -200; unknown")
         self.keep_rows = QCheckBox("Keep rows that look like units, totals or notes")
         self.message, self.summary = MessageBar(), label(look="muted")
-        self.view, self._cells = QTableView(wordWrap=False), _Cells(self)
+        self.view, self._cells = (
+            QTableView(wordWrap=False, tabKeyNavigation=False, accessibleName="The table as it would open"),
+            _Cells(self),
+        )
         self.view.setModel(self._cells)
         self.view.horizontalHeader().setMinimumSectionSize(72)
+        self.view.horizontalHeader().setMaximumSectionSize(260)
+        self.view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
         self.view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.view.horizontalHeader().setResizeContentsPrecision(20)
         self.view.verticalHeader().setDefaultSectionSize(self.fontMetrics().lineSpacing() + 8)
@@ -133,11 +137,7 @@ class Preview(QDialog):
         names = [column.name for column in table.columns] if table is not None else []
         self.outcome.offer(((n, n) for n in names), table.decision.name if table is not None and table.decision else "")
         self.summary.setText("" if table is None else f"{counted(len(table), 'row')}, {counted(len(names), 'column')}")
-        self._allow_opening(self._reading is not None and not self._reading.questions)
-
-    def _allow_opening(self, allowed: bool) -> None:
-        self.open_button.setEnabled(allowed)
-        set_look(self.open_button, "primary" if allowed else "large")
+        self.open_button.setEnabled(self._reading is not None and not self._reading.questions)
 
     def _table(self) -> Table | None:
         if not self._reading:
@@ -158,14 +158,14 @@ class Preview(QDialog):
 
     def _wait_for_typing(self) -> None:
         self._forget()
-        self._allow_opening(False)
+        self.open_button.setEnabled(False)
         self._pause.start()
 
     def _read_again(self) -> None:
         self._forget()
         marks = tuple(filter(None, map(str.strip, self.missing.text().split(";"))))
         self._choices = choices = replace(self._choices, missing=marks, keep_all_rows=self.keep_rows.isChecked())
-        self._allow_opening(False)
+        self.open_button.setEnabled(False)
         self.summary.setText("Reading…")
         read = self._read
 

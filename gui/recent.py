@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSettings, Signal
+from PySide6.QtCore import QObject, Signal
+
+from gui.settings import user_settings
 
 MOST_RECENT = 8
 KEY = "recent_files"
@@ -14,7 +16,7 @@ class RecentFiles(QObject):
     @property
     def paths(self) -> list[Path]:
         """Latest first. Nothing is looked up on disk, where a lost network drive would hold up the window."""
-        stored = _settings().value(KEY) or []
+        stored = user_settings().value(KEY) or []
         return [Path(str(name)) for name in (stored if isinstance(stored, list) else [stored])]
 
     def add(self, path: Path) -> None:
@@ -25,9 +27,5 @@ class RecentFiles(QObject):
         self._store([])
 
     def _store(self, paths: list[Path]) -> None:
-        _settings().setValue(KEY, [str(path) for path in paths])
+        user_settings().setValue(KEY, [str(path) for path in paths])
         self.changed.emit()
-
-
-def _settings() -> QSettings:
-    return QSettings(QSettings.Format.IniFormat, QSettings.Scope.UserScope, "reducta", "reducta")

@@ -1,20 +1,22 @@
-"""The status bar: what is running, how far it is, and Stop."""
+"""The status bar: an example's source, what is running, how far it is, and Stop."""
 
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from gui.jobs import Jobs
-from gui.widgets import holder, label, link, row
+from gui.widgets import ShortLabel, holder, link, row
 
 
 class StatusBar(QStatusBar):
     def __init__(self, jobs: Jobs) -> None:
         super().__init__(sizeGripEnabled=False)
         self._jobs = jobs
-        self._doing = label(look="muted")
-        self._bar = QProgressBar(textVisible=False)
+        self.note, self._doing = ShortLabel("small"), ShortLabel("muted")
+        self._bar = QProgressBar(textVisible=False, accessibleName="Progress")
         self._bar.setFixedWidth(160)
         self.stop = link("Stop", jobs.stop_all)
         self._busy = holder(row(None, self._doing, self._bar, self.stop))
+        self.setContentsMargins(8, 0, 6, 0)
+        self.addWidget(self.note, 1)
         self.addPermanentWidget(self._busy)
         self.setFixedHeight(self.sizeHint().height())
         jobs.ticked.connect(self._refresh)

@@ -1,72 +1,82 @@
-"""The first view."""
+"""The first view: ways to bring a table on the left, and the examples on the right."""
 
 from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton
+from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QSizePolicy
 
 from gui.opening import Opener
-from gui.theme import ICON
-from gui.widgets import button, column, holder, label, link, plain_caption, plain_tip, row
+from gui.widgets import button, column, holder, label, link, picture, plain_caption, plain_tip, row, scrolling
 from resources import Example, examples
 
 CARDS_ACROSS = 3
 RECENT_SHOWN = 4
-RECENT_WIDTH = 180
+SIDE_WIDTH, WIDEST = 320, 1260
+KINDS = {  # by an example's method
+    "entropy": ("funnel", "Attributes to drop"),
+    "all-reducts": ("funnel", "Attributes to drop"),
+    "fuzzy-entropy": ("curve", "Measurements"),
+    "dominance": ("steps", "Ordered data"),
+}
+PRICED = ("price", "Tests worth paying for")
 
 
 class Welcome(QFrame):
-    def __init__(self, opener: Opener, compare: Callable[[], None]) -> None:
+    def __init__(self, opener: Opener, compare: Callable[[], None], manual: Callable[[], None]) -> None:
         super().__init__()
-        self.setObjectName("welcome")
-        icon = label()
-        icon.setPixmap(QIcon(str(ICON)).pixmap(60, 60))
-        self.examples = {example.id: _card(example, partial(opener.open_example, example)) for example in examples()}
-        cards = QGridLayout()
-        cards.setSpacing(12)
-        for place, card in enumerate(self.examples.values()):
-            cards.addWidget(card, *divmod(place, CARDS_ACROSS))
-        page = column(
-            row(icon, label("Reducta", "brand"), None, spacing=14),
-            label("Open a table of cases. Learn which columns matter, and which tests are worth their price.", "lead"),
-            row(
-                button("Open a table…", opener.choose_file, "primary"),
-                button("New table", opener.new_table, "large"),
-                label("or drop an Excel, CSV or ARFF file here", "muted"),
-                None,
-                link("Paste a table", opener.paste_table),
-                link("Excel template…", opener.save_template),
-                link("Compare methods…", compare),
-                spacing=12,
-            ),
-            RecentLine(opener),
-            label("Or try an example: everything is set, so just press Run", "heading"),
-            cards,
+        self.open = button("Open a table…", opener.choose_file, "primary")
+        hint = label("or drop an Excel, CSV or ARFF file here", "muted", wrap=True)
+        hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        ways = (
+            link("Paste a table", opener.paste_table, "Cells copied from a spreadsheet, with their names", "paste"),
+            link("New table", opener.new_table, icon="new"),
+            link("Excel template…", opener.save_template, "A workbook to fill in", "table"),
+            link("Compare methods…", compare, icon="compare"),
+            link("Manual", manual, "F1", "manual"),
+        )
+        side = column(
+            row(picture("reducta", 56), label("Reducta", "brand"), None, spacing=14),
+            label("Learn which columns of a table matter, and which tests are worth their price.", "lead", wrap=True),
+            holder(column(self.open, hint, margin=18), "drop"),
+            column(*ways, spacing=0),
+            RecentList(opener),
+            None,
             spacing=14,
         )
-        self.setLayout(column(None, row(None, holder(page), None), None, margin=16))
+        own = holder(side)
+        own.setFixedWidth(SIDE_WIDTH)
+        self.examples = {example.id: _card(example, partial(opener.open_example, example)) for example in examples()}
+        cards = QGridLayout(spacing=12)
+        for place, card in enumerate(self.examples.values()):
+            cards.addWidget(card, *divmod(place, CARDS_ACROSS))
+        heading = label("Or try an example", "title"), label("Everything is set, so just press Run.", "muted")
+        samples = column(column(*heading, spacing=0), cards, spacing=12, grow=cards)
+        page = holder(row(own, samples, spacing=40, grow=samples))
+        page.setMaximumWidth(WIDEST)
+        centred = row(None, page, None)
+        centred.setStretchFactor(page, 100)
+        area = scrolling("Welcome", column(None, centred, None, margin=20), "welcome")
+        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setLayout(column(area))
 
 
-class RecentLine(QFrame):
-    """With no recent files it is a blank line."""
-
+class RecentList(QFrame):
     def __init__(self, opener: Opener) -> None:
         super().__init__()
-        self._opener, self._title = opener, label(look="muted")
-        self.links = [link("", partial(self._open, place)) for place in range(RECENT_SHOWN)]
-        self.setLayout(row(self._title, *self.links, None, spacing=4))
+        self._opener, self._title = opener, label("Recent", "heading")
+        self.links = [link("", partial(self._open, place), icon="open") for place in range(RECENT_SHOWN)]
+        self.setLayout(column(self._title, *self.links, spacing=0))
         opener.recent.changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         self._paths = self._opener.recent.paths
-        self._title.setText("Recent:" if self._paths else "")
+        self._title.setVisible(bool(self._paths))
         for place, shown in enumerate(self.links):
             shown.setVisible(place < len(self._paths))
         for shown, path in zip(self.links, self._paths, strict=False):
-            name = self.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, RECENT_WIDTH)
+            name = self.fontMetrics().elidedText(path.name, Qt.TextElideMode.ElideMiddle, SIDE_WIDTH - 60)
             shown.setText(plain_caption(name))
             shown.setToolTip(plain_tip(str(path)))
 
@@ -77,9 +87,19 @@ class RecentLine(QFrame):
 def _card(example: Example, action: Callable[[], None]) -> QPushButton:
     card = button("", action, "example")
     card.setAccessibleName(example.title)
+    card.setAccessibleDescription(example.summary)
     card.setCursor(Qt.CursorShape.PointingHandCursor)
-    card.setFixedSize(290, 7 * card.fontMetrics().lineSpacing() - 10)
+    card.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+    card.setMinimumSize(230, 8 * card.fontMetrics().lineSpacing() + 12)
+    icon, kind = KINDS.get(example.method, PRICED)
     card.setLayout(
-        column(label(example.title, "heading"), label(example.summary, "muted", wrap=True), None, margin=12, spacing=4)
+        column(
+            row(picture(icon, 18, "badge"), label(kind, "small"), None),
+            label(example.title, "heading"),
+            label(example.summary, "muted", wrap=True),
+            None,
+            margin=14,
+            spacing=5,
+        )
     )
     return card

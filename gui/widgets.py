@@ -1,10 +1,12 @@
 """Small parts used all over the window. Whatever text they are given stays plain text."""
 
 import html
-from collections.abc import Callable, Iterable
+import time
+from collections.abc import Callable, Iterable, Mapping
 from typing import TypeVar
 
-from PySide6.QtCore import QLocale, Qt
+from PySide6.QtCore import QLocale, QSize, Qt
+from PySide6.QtGui import QAction, QHideEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
@@ -15,15 +17,21 @@ from PySide6.QtWidgets import (
     QLayout,
     QLineEdit,
     QPushButton,
+    QScrollArea,
     QToolButton,
     QVBoxLayout,
     QWidget,
 )
 
+from gui import theme
+
 Item = QWidget | QLayout | None  # None is stretch
 Box = TypeVar("Box", bound=QBoxLayout)
 Button = TypeVar("Button", bound=QAbstractButton)
 Offer = tuple[str, Callable[[], object]]
+Keys = QKeySequence.StandardKey
+LONGEST_CAPTION = 240  # pixels, where a user's name goes into a button or a sentence
+STEPS_WIDTH = 460
 
 
 def decimal_mark() -> str:
@@ -32,12 +40,30 @@ def decimal_mark() -> str:
 
 def plain_tip(text: str) -> str:
     """Tooltips have no plain-text mode."""
-    return f"<p>{html.escape(text)}</p>" if text else ""
+    return f'<p style="white-space: pre-wrap">{html.escape(text)}</p>' if text else ""
 
 
 def plain_caption(text: str) -> str:
     """In buttons and menus, & would mark a shortcut."""
     return text.replace("&", "&&")
+
+
+def shortened(widget: QWidget, text: str, room: int = LONGEST_CAPTION) -> str:
+    return widget.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, room)
+
+
+def key_sequences(*keys: Keys | str) -> list[QKeySequence]:
+    """Each once, since Qt ignores a key that is bound twice."""
+    each = ([QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key) for key in keys)
+    return list({sequence.toString(): sequence for bound in each for sequence in bound}.values())
+
+
+def command(owner: QWidget, text: str, action: Callable[[], object], *keys: Keys | str) -> QAction:
+    made = QAction(text, owner, menuRole=QAction.MenuRole.NoRole)  # or macOS would guess a role from the words
+    made.triggered.connect(lambda: action())
+    made.setShortcuts(key_sequences(*keys))
+    owner.addAction(made)
+    return made
 
 
 def set_look(widget: QWidget, look: str, key: str = "look") -> None:
@@ -54,6 +80,28 @@ def label(text: str = "", look: str = "", wrap: bool = False) -> QLabel:
     return made
 
 
+class ShortLabel(QLabel):
+    """One line, which ends in … where there is no room, with the whole in its tooltip."""
+
+    def __init__(self, look: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, minimumWidth=60)
+        self.setProperty("look", look)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(plain_tip(text))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), self.alignment(), shortened(self, self.text(), self.width()))
+
+
+def picture(icon: str, size: int, look: str = "") -> QLabel:
+    made = label(look=look)
+    made.setPixmap(theme.icon(icon).pixmap(size))
+    return made
+
+
 def selectable(made: QLabel) -> QLabel:
     made.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
     return made
@@ -65,7 +113,10 @@ def entry(name: str, text: str = "", hint: str = "") -> QLineEdit:
     return made
 
 
-def _wired(made: Button, text: str, action: Callable[[], object], look: str, tip: str) -> Button:
+def _wired(made: Button, text: str, action: Callable[[], object], look: str, tip: str, icon: str) -> Button:
+    if icon:
+        made.setIcon(theme.icon(icon))
+        made.setIconSize(QSize(18, 18))
     made.setText(text)
     made.setProperty("look", look)
     made.setToolTip(tip)
@@ -73,12 +124,18 @@ def _wired(made: Button, text: str, action: Callable[[], object], look: str, tip
     return made
 
 
-def button(text: str, action: Callable[[], object], look: str = "", tip: str = "") -> QPushButton:
-    return _wired(QPushButton(), text, action, look, tip)
+def button(text: str, action: Callable[[], object], look: str = "", tip: str = "", icon: str = "") -> QPushButton:
+    return _wired(QPushButton(), text, action, look, tip, icon)
 
 
-def link(text: str, action: Callable[[], object], tip: str = "") -> QToolButton:
-    return _wired(QToolButton(), text, action, "link", tip)
+def link(text: str, action: Callable[[], object], tip: str = "", icon: str = "") -> QToolButton:
+    style = Qt.ToolButtonStyle.ToolButtonTextBesideIcon if icon else Qt.ToolButtonStyle.ToolButtonTextOnly
+    return _wired(QToolButton(toolButtonStyle=style), text, action, "link", tip, icon)
+
+
+def tool(icon: str, text: str, action: Callable[[], object]) -> QToolButton:
+    """An icon alone. Its words are for the tooltip and for screen readers."""
+    return _wired(QToolButton(), text, action, "tool", text, icon)
 
 
 class Chooser(QComboBox):
@@ -129,11 +186,36 @@ def holder(layout: QLayout, name: str = "") -> QFrame:
     return frame
 
 
+def scrolling(name: str, layout: QLayout, surface: str = "page") -> QScrollArea:
+    area = QScrollArea(widgetResizable=True, accessibleName=name)
+    area.setWidget(holder(layout, surface))
+    return area
+
+
+def first_steps(title: str, steps: Mapping[str, QWidget | QLayout]) -> QScrollArea:
+    """Fills an empty view with what to do next."""
+    lines = []
+    for number, (name, body) in enumerate(steps.items(), 1):
+        words = column(label(name, "heading"), body, spacing=4)
+        words.setContentsMargins(0, 3, 0, 0)
+        lines.append(row(column(label(str(number), "step"), None), words, spacing=12, grow=words))
+    page = holder(column(label(title, "title"), *lines, spacing=18))
+    page.setMaximumWidth(STEPS_WIDTH)
+    centred = row(None, page, None)
+    centred.setStretchFactor(page, 100)
+    area = scrolling(title, column(None, centred, None, margin=12))
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return area
+
+
 class MessageBar(QFrame):
     """Says something in place, with no pop-up, and perhaps offers one thing to do about it."""
 
+    WINDOWS_OWN = "messages"  # the name of a closable bar, of which a window has one
+
     def __init__(self, closable: bool = False) -> None:
-        super().__init__()
+        super().__init__(objectName=self.WINDOWS_OWN if closable else "")
+        self.hidden_at = 0.0
         self.text = selectable(label(wrap=True))
         self.offer = button("", self._accept)
         self._action: Callable[[], object] = self.hide
@@ -151,12 +233,16 @@ class MessageBar(QFrame):
         set_look(self, tone, "tone")
         self.offer.setVisible(offer is not None)
         if offer:
-            self.offer.setText(plain_caption(offer[0]))
+            self.offer.setText(plain_caption(shortened(self, offer[0])))
+            self.offer.setToolTip(plain_tip(offer[0]))
             self._action = offer[1]
         if self.parent():
             self.show()
         else:  # it appears with the page it is put on; shown now, it would flash up as a window and take the focus
             self.setAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide, False)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.hidden_at = time.monotonic()
 
     def _accept(self) -> None:
         if self._closable:

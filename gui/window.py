@@ -1,35 +1,36 @@
-"""The main window: menus, messages, and the welcome view or one open study.
+"""The main window: messages, and the welcome view or one open study.
 
 The engine and the workspace are imported only when needed, so that the window shows at once.
 """
 
-import traceback
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSettings
-from PySide6.QtGui import QAction, QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QUndoGroup
-from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QMessageBox, QStackedWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QUndoGroup
+from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
-from engine import __version__
 from engine.contracts.errors import InputError
 from gui import dialogs
 from gui.compare.launcher import CompareLauncher
+from gui.faults import Faults
+from gui.help import Help
 from gui.jobs import Jobs
+from gui.menus import Menus
 from gui.opening import Opened, Opener
 from gui.recovery import Autosave, Recovered, RecoveryBar
+from gui.settings import THEME
 from gui.status import StatusBar
 from gui.table_saving import save_table_as
+from gui.theme import use_scheme
 from gui.welcome import Welcome
 from gui.widgets import MessageBar, column, holder
 
 if TYPE_CHECKING:
     from engine.table.study import Study
     from gui.workspace import Workspace
-
-Keys = QKeySequence.StandardKey
 
 
 class MainWindow(QMainWindow):
@@ -41,25 +42,27 @@ class MainWindow(QMainWindow):
         self.workspace: Workspace | None = None
         self.jobs = Jobs(self)
         self.messages = MessageBar(closable=True)
+        self.faults, self.help = Faults(self, self.messages), Help(self)
         self.opener = Opener(self, self.jobs, self.messages)
         # Unsaved work is asked about only once the new table is ready, since editing can go on until then.
         self.opener.opened.connect(lambda opened: self._after_saving(partial(self._show, opened)))
         self.compare = CompareLauncher(
             self, self.jobs, lambda: self.workspace.document.study if self.workspace else None
         )
-        self.welcome = Welcome(self.opener, self.compare.open)
+        self.welcome = Welcome(self.opener, self.compare.open, self.help.open_manual)
         self.recovery = RecoveryBar(self.opener)
         self._views = QStackedWidget()
         self._views.addWidget(self.welcome)
         self._histories = QUndoGroup(self)
-        self._needs_study: list[QAction] = []
+        self.undo, self.redo = self._histories.createUndoAction(self), self._histories.createRedoAction(self)
         self._may_close = False
         layout = column(self.recovery, self.messages, self._views, grow=self._views)
         layout.setContentsMargins(8, 2, 8, 0)
         self.setCentralWidget(holder(layout))
-        self.setStatusBar(StatusBar(self.jobs))
+        self._status = StatusBar(self.jobs)
+        self.setStatusBar(self._status)
         self.setAcceptDrops(True)
-        self._build_menus()
+        self.menus = Menus(self)
         self._refresh()
         self.jobs.failed.connect(self.show_error)
         if recovery_folder:
@@ -76,55 +79,19 @@ class MainWindow(QMainWindow):
         if self._settings:
             self._settings.setValue(f"layout/{part}", state)
 
-    def _build_menus(self) -> None:
-        def add(menu: QMenu, text: str, action: Callable[[], object], key: Keys | str = "") -> QAction:
-            return menu.addAction(text, QKeySequence(key), lambda: action())
+    def use_theme(self, scheme: str) -> None:
+        use_scheme(scheme)
+        if self._settings:
+            self._settings.setValue(THEME, scheme)
 
-        def add_for_study(menu: QMenu, text: str, action: Callable[["Workspace"], object], key: Keys | str) -> None:
-            self._needs_study.append(add(menu, text, partial(self._with_workspace, action), key))
+    def close_study(self) -> None:
+        self._after_saving(partial(self._show, None))
 
-        file, edit, run, help_ = (self.menuBar().addMenu(title) for title in ("&File", "&Edit", "&Run", "&Help"))
-        self.opener.add_to(file)
-        file.addSeparator()
-        add_for_study(file, "&Save project", lambda space: space.files.save(), Keys.Save)
-        add_for_study(file, "Save project &as…", lambda space: space.files.save(ask=True), "Ctrl+Shift+S")
-        add_for_study(file, "Save &table as…", self._save_table, "")
-        add_for_study(file, "&Export to Excel…", lambda space: space.files.export(), "Ctrl+E")
-        file.addSeparator()
-        add_for_study(file, "&Close", lambda _: self._after_saving(partial(self._show, None)), "Ctrl+W")
-        add(file, "&Quit", self.close, "Ctrl+Q")
-        self.undo, self.redo = self._histories.createUndoAction(self), self._histories.createRedoAction(self)
-        self.undo.setShortcuts(Keys.Undo)
-        self.redo.setShortcuts([QKeySequence("Ctrl+Y"), QKeySequence("Ctrl+Shift+Z")])
-        edit.addActions([self.undo, self.redo])
-        edit.addSeparator()
-        for text in ("Cut", "Copy", "Paste", "Fill down"):
-            self._needs_study.append(add(edit, text, partial(_send_to_focus, text)))
-        edit.addSeparator()
-        add_for_study(edit, "&Find and replace…", lambda space: space.open_find(), "")
-        self._needs_study[-1].setShortcuts([QKeySequence("Ctrl+F"), QKeySequence("Ctrl+H")])
-        add_for_study(run, "&Run", lambda space: space.runs.start(), "F5")
-        add_for_study(run, "Decide &new cases…", lambda space: space.results.open_new_cases(), "")
-        add(run, "&Compare methods…", self.compare.open)
-        stop = add(run, "&Stop", self.jobs.stop_all, "Esc")
-        stop.setEnabled(False)
-        self.jobs.changed.connect(lambda: stop.setEnabled(bool(self.jobs.active)))
-        add(
-            help_,
-            "&About Reducta",
-            lambda: QMessageBox.about(self, "Reducta", f"Reducta {__version__}\nRough-set attribute reduction."),
-        )
-
-    def _save_table(self, space: "Workspace") -> None:
+    def save_table(self, space: "Workspace") -> None:
         save_table_as(self, space.document.study, self.jobs, self.messages, space.files.source)
 
     def _open_reduced(self, make: Callable[[], "Study"]) -> None:
         self.opener.start("Opening the reduced table", lambda _: Opened(make()))
-
-    def _with_workspace(self, action: Callable[["Workspace"], object]) -> None:
-        if self.workspace:
-            self.workspace.commit_typing()
-            action(self.workspace)
 
     def _after_saving(self, then: Callable[[], object]) -> None:
         if self.workspace:
@@ -168,10 +135,8 @@ class MainWindow(QMainWindow):
             space.results.open_reduced.connect(self._open_reduced)
             space.files.said.connect(lambda text, offer: self.messages.say(text, offer=offer))
             space.method.run.setFocus()
-            self.statusBar().showMessage(opened.study.credit)
             self.opener.explain(opened)
-        else:
-            self.statusBar().clearMessage()
+        self._status.note.setText(opened.study.credit if opened else "")
         self._refresh()
 
     def _protect(self, space: "Workspace", opened: Opened) -> None:
@@ -194,8 +159,7 @@ class MainWindow(QMainWindow):
         document = self.workspace.document if self.workspace else None
         self.setWindowTitle(f"{document.study.name}[*] – Reducta" if document else "Reducta[*]")
         self.setWindowModified(bool(self.workspace and self.workspace.files.unsaved))
-        for action in self._needs_study:
-            action.setEnabled(document is not None)
+        self.menus.refresh()
 
     def show_error(self, error: BaseException) -> None:
         from engine.table.coding import FixableError
@@ -206,11 +170,7 @@ class MainWindow(QMainWindow):
         elif isinstance(error, InputError):
             self.messages.say(str(error), "fault")
         else:
-            details = "".join(traceback.format_exception(error))
-            text = (
-                f"Something went wrong inside Reducta ({type(error).__name__}). Your table and settings are untouched."
-            )
-            self.messages.say(text, "fault", ("Copy the details", lambda: QApplication.clipboard().setText(details)))
+            self.faults.report(error)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()[:1]))
@@ -229,18 +189,10 @@ class MainWindow(QMainWindow):
     def _allow_closing(self) -> None:
         self._may_close = True
         self.compare.close()
+        self.help.close()
         self._remember("geometry", self.saveGeometry())
         if self.workspace:
             self._leave(self.workspace)
         for task in self.jobs.tasks:
             self.jobs.drop(task)
         self.close()  # does nothing inside closeEvent; needed once a save has ended
-
-
-def _send_to_focus(command: str) -> None:
-    """The Edit menu does to the focused grid or field what its own shortcut would."""
-    if focused := QApplication.focusWidget():
-        if action := next((action for action in focused.actions() if action.text() == command), None):
-            action.trigger()
-        elif focused.inherits("QLineEdit") and hasattr(focused, command.lower()):
-            getattr(focused, command.lower())()

@@ -31,7 +31,8 @@ class Workspace(QSplitter):
         self.cases, self.columns = CasesPanel(document, jobs), ColumnsPanel(document, jobs)
         self.checker = Checker(document, jobs)
         self.check = CheckPanel(document, self.checker, jobs, self.point_at)
-        self.tabs = QTabWidget()
+        self.tabs = QTabWidget(accessibleName="Inputs")
+        self.tabs.tabBar().setAccessibleName("Inputs")
         self.tabs.addTab(self.cases, "Table")
         self.tabs.addTab(self.check, "Check")
         self.tabs.addTab(self.columns, "Columns")
@@ -39,9 +40,10 @@ class Workspace(QSplitter):
         self.method = MethodPanel(document, runs.run_or_stop, self.inputs.show_first)
         self.results = ResultPane(document, runs, files, jobs)
         data = holder(column(self.roles, self.tabs, margin=1, spacing=0, grow=self.tabs), "card")
+        self._panes = (data, self.method, self.results)
         self.addWidget(holder(column(data, holder(column(self.method), "card"), grow=data)))
         self.addWidget(holder(column(self.results), "card"))
-        self.setSizes([4200, 5800])
+        self.setSizes([4400, 5600])
         runs.changed.connect(lambda: self.method.show_running(runs.searching))
         runs.starting.connect(self.commit_typing)
         document.pointed_at.connect(self.point_at)
@@ -54,6 +56,12 @@ class Workspace(QSplitter):
     def open_find(self) -> None:
         self.tabs.setCurrentWidget(self.cases)
         self.cases.find_bar.open()
+
+    def focus_pane(self, by: int) -> None:
+        """Moves the keyboard between the inputs, the method and the result."""
+        focused = self.focusWidget()
+        here = next((place for place, pane in enumerate(self._panes) if pane.isAncestorOf(focused)), -by)
+        (self.tabs, self.method.question, self.results.entrance)[(here + by) % len(self._panes)].setFocus()
 
     def _show_check(self) -> None:
         count = len(self.checker.open_findings)

@@ -8,6 +8,10 @@ from pathlib import Path
 FOLDER = Path(__file__).parent
 
 
+def manual_folder() -> Path:
+    return FOLDER.parent / "docs"
+
+
 @dataclass(frozen=True)
 class Example:
     id: str

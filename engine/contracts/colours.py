@@ -1,6 +1,6 @@
-"""Chart colours, the same in the window and in workbooks. Chosen with colour blindness in mind."""
+"""Chart colours on white, the same in the window and in workbooks. They stay apart under colour blindness."""
 
-SERIES = ("#2F6FB5", "#E69F00", "#1A9B7B", "#C8502E", "#8B6BB8", "#56B4E9", "#7A8594")
+SERIES = ("#2F5ECA", "#D17A04", "#0A8566", "#B22A23", "#6E3690", "#269AEC", "#626C83")
 
 
 def series_colour(place: int) -> str:

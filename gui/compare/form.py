@@ -32,6 +32,9 @@ class RecipeForm(QWidget):
         self._paper = label(look="small", wrap=True)
         self._paper.hide()
         self.methods = TickList("Methods", self._tick)
+        self.methods.setFlow(TickList.Flow.TopToBottom)
+        self.methods.setWrapping(False)
+        self.methods.setSpacing(0)
         self.methods.setFixedHeight(METHODS_IN_VIEW * (self.fontMetrics().height() + 8))
         self._sweeps, design = QFormLayout(verticalSpacing=4), QFormLayout(verticalSpacing=4)
         self._sweep_hint = label("Give an option several values, with commas, to sweep it.", "small", wrap=True)
@@ -90,10 +93,10 @@ class RecipeForm(QWidget):
         for key, box in self.classifiers.items():
             box.setChecked(key in recipe.classifiers)
         methods = comparable_methods()
-        self.methods.offer(list(methods), recipe.methods)
+        self.methods.offer(list(methods), recipe.methods, [f"{one.title} ({key})" for key, one in methods.items()])
         self.methods.blockSignals(True)
         for place, method in enumerate(methods.values()):
-            self.methods.item(place).setToolTip(plain_tip(f"{method.title}. {method.summary}"))
+            self.methods.item(place).setToolTip(plain_tip(f"{method.question.rstrip('?')}: {method.summary}"))
         self.methods.blockSignals(False)
         self._methods = []
         self._tick(list(recipe.methods))

@@ -22,7 +22,7 @@ from gui.editor.row_bar import RowBar
 from gui.editor.summary import SummaryStrip
 from gui.editor.view import SheetView
 from gui.jobs import Jobs, Task
-from gui.widgets import column, label, link, row
+from gui.widgets import ShortLabel, column, link, row
 
 
 class CasesPanel(Panel):
@@ -36,6 +36,7 @@ class CasesPanel(Panel):
         self.sheet.rearranging.connect(view.commit_typing)  # before its row moves
         view.refused.connect(document.refused)
         view.command("Copy with column names", partial(view.copy, with_titles=True))
+        view.command("Sort, filter or set this column…", self._current_column_menu, "Alt+Down")
         view.command("", lambda: None).setSeparator(True)
         view.command("Insert rows above", self._insert_rows)
         self._remove_rows_action = view.command("Remove rows", self._remove_rows)
@@ -53,8 +54,7 @@ class CasesPanel(Panel):
         summary = link("Summary", lambda: None, "Describes the column that the cursor is in")
         summary.setCheckable(True)
         summary.toggled.connect(self.summary.setVisible)
-        self._size = label(look="muted")
-        self._size.setMinimumWidth(60)
+        self._size = ShortLabel("muted")
         self._remove = link("Remove…", self._offer_removal, "Removes the rows or the columns of the selected cells")
         tools = row(
             self._size,
@@ -153,6 +153,11 @@ class CasesPanel(Panel):
         if (place := header.logicalIndexAt(point)) not in self.view.selection()[0]:
             self.view.selectRow(place)
         self.view.pop_up(header.mapToGlobal(point))
+
+    def _current_column_menu(self) -> None:
+        header = self.view.horizontalHeader()
+        left = header.sectionViewportPosition(max(0, self.view.currentIndex().column()))
+        self._column_menu(QPoint(max(0, left), header.height()))
 
     def _column_menu(self, point: QPoint) -> None:
         header = self.view.horizontalHeader()

@@ -15,10 +15,9 @@ from gui.document import Document
 from gui.editor.columns import KIND_NAMES, ROLE_NAMES
 from gui.editor.header import MARK, SUBTITLE
 from gui.editor.sheet import Block, Data, Index, Sheet
-from gui.theme import COLOURS
+from gui.theme import colours
 from gui.widgets import decimal_mark
 
-HIGHLIGHT = "#FFF0B3"
 ROWS_JUDGED_AT_ONCE = 20_000
 
 
@@ -94,7 +93,7 @@ class CasesSheet(Sheet):
 
     def data(self, index: Index, role: int = Data.DisplayRole) -> Any:
         if role == Data.BackgroundRole:
-            return QColor(HIGHLIGHT) if self.lit[index.row() :][:1].any() else None
+            return QColor(colours().warning_wash) if self.lit[index.row() :][:1].any() else None
         return super().data(index, role)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Data.DisplayRole) -> Any:
@@ -110,5 +109,5 @@ class CasesSheet(Sheet):
             arrows = {(shown.id, False): "↑", (shown.id, True): "↓", None: ""}
             return arrows.get(self.arrangement.sorted_by, "") + ("●" if shown.id in self.arrangement.filters else "")
         if role == Data.BackgroundRole and shown.role is not Role.CONDITION:
-            return COLOURS.warning_wash if shown.role is Role.DECISION else COLOURS.grid
+            return colours().selection if shown.role is Role.DECISION else colours().grid
         return super().headerData(section, orientation, role)

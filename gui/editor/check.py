@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from engine.analysis.table_check.finding import Finding, Fix
 from engine.contracts.wording import counted
@@ -14,7 +14,7 @@ from engine.table.coding import Rows
 from gui.checker import Checker
 from gui.document import Document
 from gui.jobs import Jobs
-from gui.widgets import button, column, holder, label, link, plain_caption, row
+from gui.widgets import button, column, label, link, plain_caption, row, scrolling
 
 
 class Card(QFrame):
@@ -53,8 +53,7 @@ class CheckPanel(QWidget):
         self._kept = link("", checker.show_kept)
         self._list = column(None)
         self._list.setContentsMargins(0, 0, 4, 0)
-        self._page = QScrollArea(widgetResizable=True)
-        self._page.setWidget(holder(self._list, "page"))
+        self._page = scrolling("Findings", self._list)
         self.setLayout(column(row(self.state, self._kept, grow=self.state), self._page, margin=10, spacing=6))
         checker.changed.connect(self._refresh)
 

@@ -10,7 +10,7 @@ from engine.table.arrangement import ANY_VALUE, Filter
 from engine.table.cells import Cell, as_number, parse, spell
 from engine.table.coding import spell_cut
 from engine.table.table import Column, Kind
-from gui.widgets import column, decimal_mark, entry, label, link, row
+from gui.widgets import column, decimal_mark, entry, label, link, row, shortened
 
 MOST_VALUES_LISTED = 1000
 Ticked, Unticked = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -27,7 +27,7 @@ class FilterDialog(QDialog):
             entry(name, spell_cut(shown, end) if math.isfinite(end) else "", "any")
             for end, name in ((before.low, "From"), (before.high, "To"))
         )
-        self.values, self._fault = QListWidget(), label(look="fault", wrap=True)
+        self.values, self._fault = QListWidget(accessibleName="Values to show"), label(look="fault", wrap=True)
         self._listed: list[Cell | None] = []
         self._list_values(shown, before)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
@@ -36,7 +36,7 @@ class FilterDialog(QDialog):
         ticks = (link("Tick all", lambda: self._tick(Ticked)), link("Tick none", lambda: self._tick(Unticked)))
         self.setLayout(
             column(
-                label(f"Show the rows where “{shown.name}” is", "heading", wrap=True),
+                label(f"Show the rows where “{shortened(self, shown.name)}” is", "heading", wrap=True),
                 self.values,
                 row(*ticks, None, spacing=0),
                 row(label("and from"), self.low, label("to"), self.high)

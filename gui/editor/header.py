@@ -4,7 +4,7 @@ from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QHeaderView, QWidget
 
-from gui.theme import COLOURS
+from gui.theme import colours
 
 SUBTITLE = Qt.ItemDataRole.UserRole
 MARK = Qt.ItemDataRole.UserRole + 1  # a section that gives any text for this, even none, has a button for its menu
@@ -58,8 +58,8 @@ class Header(QHeaderView):
             return self.model().headerData(section, self.orientation(), role)
 
         painter.save()
-        painter.fillRect(rect, QColor(str(ask(Qt.ItemDataRole.BackgroundRole) or COLOURS.header)))
-        painter.setPen(QColor(COLOURS.line))
+        painter.fillRect(rect, QColor(str(ask(Qt.ItemDataRole.BackgroundRole) or colours().header)))
+        painter.setPen(QColor(colours().line))
         painter.drawLine(rect.bottomLeft(), rect.bottomRight())
         painter.drawLine(rect.topRight(), rect.bottomRight())
         side = ask(Qt.ItemDataRole.TextAlignmentRole)
@@ -74,7 +74,7 @@ class Header(QHeaderView):
             height = inner.height() // len(lines)
             painter.setFont(font)
             painter.setPen(
-                QColor(COLOURS.muted if place or self.orientation() == Qt.Orientation.Vertical else COLOURS.ink)
+                QColor(colours().muted if place or self.orientation() == Qt.Orientation.Vertical else colours().ink)
             )
             shown = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, inner.width())
             painter.drawText(QRect(inner.left(), inner.top() + place * height, inner.width(), height), alignment, shown)
@@ -84,7 +84,7 @@ class Header(QHeaderView):
 def _paint_button(painter: QPainter, rect: QRect, mark: str) -> None:
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(QPen(QColor(COLOURS.accent if mark else COLOURS.faint), 1.4))
+    painter.setPen(QPen(QColor(colours().accent if mark else colours().faint), 1.4))
     tip = QPoint(rect.center().x(), rect.bottom() - 4)
     painter.drawPolyline([tip + QPoint(-3, -3), tip, tip + QPoint(3, -3)])
     painter.drawText(rect, Qt.AlignmentFlag.AlignHCenter | Qt.TextFlag.TextDontClip, mark)

@@ -20,7 +20,7 @@ class RolesBar(Panel):
         self.outcome = Chooser("Outcome", lambda name: self._set(document.table.column(name), Role.DECISION))
         self.outcome.setPlaceholderText("Choose a column")
         self.outcome.setToolTip("The column that the tests should tell")
-        self.labels = QPushButton()
+        self.labels = QPushButton(accessibleName="Labels")
         self.labels.setProperty("look", "menu")
         self.labels.setToolTip("Columns such as an ID or notes, which name a case but are no test")
         self.labels.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame
 from engine.table.arrangement import Arrangement
 from gui.editor.cases_sheet import CasesSheet
 from gui.editor.view import SheetView
-from gui.widgets import label, link, row
+from gui.widgets import ShortLabel, link, row
 
 
 class RowBar(QFrame):
@@ -14,8 +14,7 @@ class RowBar(QFrame):
         super().__init__()
         self._sheet, self._view = sheet, view
         self.setProperty("tone", "note")
-        self.text = label()
-        self.text.setMinimumWidth(60)
+        self.text = ShortLabel()
         self._next = link("Next", self._go_to_next, "Goes to the next highlighted row")
         self._only = link("Only these", lambda: sheet.arrange(Arrangement.only(sheet.table, sheet.named)))
         self._clear = link("Clear", lambda: sheet.highlight(sheet.named[:0]), "Takes the highlight off")

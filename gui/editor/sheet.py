@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QColor
 
 from engine.contracts.errors import InputError
-from gui.theme import COLOURS
+from gui.theme import colours
 from gui.widgets import plain_tip
 
 Index = QModelIndex | QPersistentModelIndex
@@ -103,11 +103,11 @@ class Sheet(QAbstractTableModel):
             case Data.TextAlignmentRole:
                 return (RIGHT if self.is_number(where[1]) else LEFT) | Qt.AlignmentFlag.AlignVCenter
             case Data.ForegroundRole if where in self.faults:
-                return QColor(COLOURS.fault)
+                return QColor(colours().fault)
             case Data.ForegroundRole if self.is_faint(*where):
-                return QColor(COLOURS.faint)
+                return QColor(colours().faint)
             case Data.BackgroundRole if where in self.faults:
-                return QColor(COLOURS.fault_wash)
+                return QColor(colours().fault_wash)
             case Data.ToolTipRole:
                 text = self.shown(*where)
                 return plain_tip(self.faults.get(where, text if len(text) > 15 else ""))

@@ -5,12 +5,11 @@ from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QToolTip, QWidget
 
 from engine.analysis.summary import Summary, summarise
-from engine.contracts.colours import series_colour
 from engine.contracts.wording import counted
 from engine.table.table import Column, Table
 from gui.jobs import Jobs, Task
-from gui.theme import COLOURS
-from gui.widgets import column, label, plain_tip, row, selectable
+from gui.theme import colours
+from gui.widgets import ShortLabel, column, label, plain_tip, row, selectable
 
 PAUSE = 60  # milliseconds, so that running along the columns does not summarise each one
 WIDEST_BAR = 64
@@ -30,13 +29,13 @@ class Histogram(QWidget):
         font.setPointSizeF(font.pointSizeF() - 1.5)
         with QPainter(self) as painter:
             painter.setFont(font)
-            painter.setPen(QColor(COLOURS.muted))
+            painter.setPen(QColor(colours().muted))
             metrics, centre = painter.fontMetrics(), Qt.AlignmentFlag.AlignCenter
             line, tallest = metrics.height(), max([1, *summary.counts])
             floor = self.height() - line
             for place, (name, count) in enumerate(zip(summary.names, summary.counts, strict=True)):
                 left, height = place * step, max(bool(count), (floor - line) * count / tallest)
-                painter.fillRect(QRectF(left + 1, floor - height, step - 2, height), QColor(series_colour(0)))
+                painter.fillRect(QRectF(left + 1, floor - height, step - 2, height), QColor(colours().of_series(0)))
                 if not summary.ends:
                     name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, int(step) - 2)
                     painter.drawText(QRectF(left, floor, step, line), centre, name)
@@ -61,8 +60,7 @@ class SummaryStrip(QFrame):
         self._task: Task | None = None
         self._timer = QTimer(self, singleShot=True, interval=PAUSE)
         self._timer.timeout.connect(self._start)
-        self.name, self.sentence = label(look="heading"), selectable(label(look="small", wrap=True))
-        self.name.setMinimumWidth(60)
+        self.name, self.sentence = ShortLabel("heading"), selectable(label(look="small", wrap=True))
         self.histogram = Histogram()
         words = column(self.name, self.sentence, None, spacing=1)
         layout = row(words, self.histogram, spacing=12)

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QAbstractItemModel, QItemSelectionModel, QMimeData, QModelIndex, QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QApplication,
@@ -23,6 +23,7 @@ from engine.files.sheets import from_clipboard, to_clipboard
 from engine.table.cells import parse
 from gui.editor.header import Header
 from gui.editor.sheet import Index, Sheet
+from gui.widgets import Keys, command
 
 MOST_CELLS_COPIED = 1_000_000
 MOST_CELLS_AS_HTML = 20_000
@@ -34,7 +35,7 @@ class SheetView(QTableView):
     refused = Signal(Exception)
 
     def __init__(self, sheet: Sheet, name: str, row_titles: bool = False) -> None:
-        super().__init__(wordWrap=False)
+        super().__init__(wordWrap=False, tabKeyNavigation=False)
         self.sheet = sheet
         sheet.setParent(self)
         self.setAccessibleName(name)
@@ -47,25 +48,21 @@ class SheetView(QTableView):
         self.setSelectionMode(QTableView.SelectionMode.ContiguousSelection)
         self.setItemDelegate(_Delegate(self))
         self.setModel(sheet)
-        self.command("Copy", self.copy, QKeySequence.StandardKey.Copy)
+        self.command("Copy", self.copy, Keys.Copy)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(lambda place: self.pop_up(self.viewport().mapToGlobal(place)))
         self.clicked.connect(self._offer_choices)
 
     def allow_editing(self) -> None:
-        keys = QKeySequence.StandardKey
-        self.command("Cut", self.cut, keys.Cut)
-        self.command("Paste", self.paste, keys.Paste)
-        self.command("Clear", self.clear, keys.Delete)
+        self.setTabKeyNavigation(True)
+        self.command("Cut", self.cut, Keys.Cut)
+        self.command("Paste", self.paste, Keys.Paste)
+        self.command("Clear", self.clear, Keys.Delete)
         self.command("Fill down", self.fill_down, "Ctrl+D")
 
-    def command(self, text: str, action: Callable[[], object], key: QKeySequence.StandardKey | str = "") -> QAction:
-        made = QAction(text, self)
-        made.triggered.connect(lambda: self.attempt(action))
-        if key:
-            made.setShortcuts([QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key))
-            made.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-        self.addAction(made)
+    def command(self, text: str, action: Callable[[], object], *keys: Keys | str) -> QAction:
+        made = command(self, text, lambda: self.attempt(action), *keys)
+        made.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
         return made
 
     def attempt(self, action: Callable[[], object]) -> None:
@@ -148,6 +145,13 @@ class SheetView(QTableView):
 
     def height_for(self, rows: int) -> int:
         return self.horizontalHeader().sizeHint().height() + rows * self.verticalHeader().defaultSectionSize() + 2
+
+    def focusNextPrevChild(self, onward: bool) -> bool:
+        """Tab goes from cell to cell, and out of the grid at either end."""
+        here, last = self.currentIndex(), (self.sheet.height - 1, len(self.sheet.titles) - 1)
+        if (here.row(), here.column()) == (last if onward else (0, 0)):
+            return self.window().focusNextPrevChild(onward)
+        return super().focusNextPrevChild(onward)
 
     def closeEditor(self, editor: QWidget, hint: QAbstractItemDelegate.EndEditHint) -> None:
         super().closeEditor(editor, hint)

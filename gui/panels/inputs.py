@@ -1,7 +1,7 @@
 """The tabs for what a method reads besides the table. Only those of the chosen method are shown."""
 
-from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QScrollArea, QTabWidget
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtWidgets import QTabWidget
 
 from engine.methods.catalogue import find_method
 from engine.methods.method import Input
@@ -12,7 +12,15 @@ from gui.panels.losses import LossesPanel
 from gui.panels.marks import CENTRES, CUTS, MarksPanel
 from gui.panels.orders import OrdersPanel
 from gui.panels.prices import PricesPanel
-from gui.widgets import column, holder
+from gui.widgets import column, scrolling
+
+TITLES = {
+    Input.PRICES: "Prices",
+    Input.LOSSES: "Mistakes",
+    Input.INTERVALS: "Intervals",
+    Input.TERMS: "Fuzzy terms",
+    Input.ORDERS: "Order",
+}
 
 
 class InputTabs(QObject):
@@ -25,15 +33,10 @@ class InputTabs(QObject):
         self.terms = MarksPanel(document, jobs, CENTRES, files.save_picture)
         self.orders = OrdersPanel(document)
         self._places = {}
-        for kind, panel, title in (
-            (Input.PRICES, self.prices, "Prices"),
-            (Input.LOSSES, self.losses, "Mistakes"),
-            (Input.INTERVALS, self.intervals, "Intervals"),
-            (Input.TERMS, self.terms, "Fuzzy terms"),
-            (Input.ORDERS, self.orders, "Order"),
-        ):
-            page = QScrollArea(widgetResizable=True)
-            page.setWidget(holder(column(panel), "page"))
+        panels = (self.prices, self.losses, self.intervals, self.terms, self.orders)
+        for (kind, title), panel in zip(TITLES.items(), panels, strict=True):
+            page = scrolling(title, column(panel))
+            page.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # it follows the focus of its fields
             self._places[kind] = tabs.addTab(page, title)
         document.changed.connect(self._refresh)
         self._refresh()

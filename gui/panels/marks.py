@@ -1,18 +1,17 @@
 """Cuts or fuzzy centres, drawn over a column's histogram, to drag or to type."""
 
-import html
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit
+from PySide6.QtCore import QPointF, Qt
 
-from engine.contracts.colours import series_colour
 from engine.contracts.errors import InputError
 from engine.contracts.job import Job
+from engine.contracts.wording import counted
 from engine.reports.pictures import ColumnPicture, cuts_picture, terms_picture
 from engine.table import edits
 from engine.table.coding import spell_cut
@@ -22,8 +21,8 @@ from gui.document import Document, Panel
 from gui.jobs import Jobs, Task
 from gui.results.charts import ChartView
 from gui.results.figure import Figure, SavePicture
-from gui.theme import COLOURS
-from gui.widgets import Chooser, button, column, decimal_mark, holder, label, row
+from gui.theme import colours
+from gui.widgets import Chooser, button, column, decimal_mark, entry, holder, label, row
 
 HINT = "Drag a line to move it, or off the chart to remove it. Double-click to add one."
 
@@ -47,14 +46,22 @@ class MarksChart(ChartView):
 
     def draw_picture(self, picture: ColumnPicture, name: str) -> None:
         self._picture = picture
-        self.plot.clear()
+        self.setAccessibleName(f"Histogram of {name}")
+        self.show_drawing(partial(self._draw_picture, picture, name), partial(_counts_at, picture, name))
+
+    def _draw_picture(self, picture: ColumnPicture, name: str) -> None:
         self.show_key(list(picture.counts))
         below = np.zeros(len(picture.edges) - 1)
         for place, counts in enumerate(picture.counts.values()):
-            brush = series_colour(place) + ("70" if picture.curves else "D0")
+            brush = colours().of_series(place) + ("A0" if picture.curves else "")
             self.plot.addItem(
                 pg.BarGraphItem(
-                    x0=picture.edges[:-1], x1=picture.edges[1:], y0=below, height=counts, brush=brush, pen=COLOURS.paper
+                    x0=picture.edges[:-1],
+                    x1=picture.edges[1:],
+                    y0=below,
+                    height=counts,
+                    brush=brush,
+                    pen=colours().paper,
                 )
             )
             below = below + counts
@@ -62,23 +69,22 @@ class MarksChart(ChartView):
         for (term, (x, degrees)), centre in zip(picture.curves.items(), picture.marks, strict=False):
             self.plot.addItem(
                 pg.PlotCurveItem(
-                    np.array(x), np.array(degrees) * top, pen=pg.mkPen(COLOURS.ink, width=1.5), antialias=True
+                    np.array(x), np.array(degrees) * top, pen=pg.mkPen(colours().ink, width=1.5), antialias=True
                 )
             )
-            self.plot.addItem(words := pg.TextItem(term, COLOURS.ink, anchor=(0.5, 1), fill=COLOURS.paper))
+            self.plot.addItem(words := pg.TextItem(term, colours().ink, anchor=(0.5, 1), fill=colours().paper))
             words.setPos(centre, top)
             words.setZValue(2)
         pens = {
-            "pen": pg.mkPen(COLOURS.ink, width=2, style=Qt.PenStyle.DashLine),
-            "hoverPen": pg.mkPen(COLOURS.accent, width=4),
+            "pen": pg.mkPen(colours().ink, width=2, style=Qt.PenStyle.DashLine),
+            "hoverPen": pg.mkPen(colours().accent, width=4),
         }
         self.lines = [pg.InfiniteLine(mark, movable=True, **pens) for mark in picture.marks]
         for line in self.lines:
             line.setCursor(Qt.CursorShape.SizeHorCursor)
             line.sigPositionChangeFinished.connect(self._line_dropped)
             self.plot.addItem(line)
-        self.plot.setLabel("bottom", html.escape(name))
-        self.plot.setLabel("left", "Cases")
+        self.name_axes(name, "Cases")
         ends = [picture.edges[0], picture.edges[-1], *picture.marks]
         self.plot.setRange(xRange=(min(ends), max(ends)), yRange=(0, top * 1.12), padding=0.03)
 
@@ -92,6 +98,14 @@ class MarksChart(ChartView):
             self._moved([*self._picture.marks, self._picture.tidy(self.plot.vb.mapSceneToView(click.scenePos()).x())])
 
 
+def _counts_at(picture: ColumnPicture, name: str, point: QPointF) -> list[str]:
+    bar = int(np.searchsorted(picture.edges, point.x())) - 1
+    if not 0 <= bar < len(picture.edges) - 1:
+        return []
+    counts = (f"{group}: {counted(int(counts[bar]), 'case')}" for group, counts in picture.counts.items())
+    return [f"{name} from {picture.tidy(picture.edges[bar]):g} to {picture.tidy(picture.edges[bar + 1]):g}", *counts]
+
+
 class MarksPanel(Panel):
     def __init__(self, document: Document, jobs: Jobs, marks: Marks, save_picture: SavePicture) -> None:
         super().__init__(document)
@@ -99,8 +113,7 @@ class MarksPanel(Panel):
         self._column: Column | None = None
         self._drawing: Task | None = None
         self.columns = Chooser("Numeric column", self._choose)
-        self.typed = QLineEdit()
-        self.typed.setAccessibleName(marks.title)
+        self.typed = entry(marks.title)
         self.typed.editingFinished.connect(self._read_typed)
         self.chart = MarksChart(self._set)
         self._figure = Figure(self.chart, save_picture)

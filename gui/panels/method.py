@@ -11,7 +11,7 @@ from engine.methods.method import Method, Misfit
 from engine.table.study import Study
 from gui.document import Document, Panel
 from gui.panels.ticks import TickList
-from gui.widgets import Chooser, MessageBar, button, column, holder, label, link, plain_tip, row, set_look
+from gui.widgets import Chooser, MessageBar, button, column, entry, holder, label, link, plain_tip, row, set_look
 
 
 class MethodPanel(Panel):
@@ -117,10 +117,10 @@ class MethodPanel(Panel):
         if isinstance(option, Names):
             return TickList(option.label, lambda names: self._set(option, Names.joined(names)))
         if isinstance(option, Switch):
-            box = QCheckBox()
+            box = QCheckBox(accessibleName=option.label)
             box.clicked.connect(lambda checked: self._set(option, checked))
             return box
-        line = QLineEdit(placeholderText=option.describe(option.default))
+        line = entry(option.label, hint=option.describe(option.default))
         line.editingFinished.connect(lambda: self._set(option, line.text()))
         return line
 

@@ -1,7 +1,6 @@
 """Which way is better for each column, and the order of its words."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QRadioButton, QSizePolicy
 
 from engine.table import edits
@@ -9,10 +8,10 @@ from engine.table.cells import Cell, spell
 from engine.table.orders import proposed_order, unordered_values
 from engine.table.table import Column, Role
 from gui.document import Document, Panel
-from gui.theme import COLOURS
-from gui.widgets import button, column, label, link, row
+from gui.widgets import button, column, label, link, plain_tip, row, shortened
 
 MOST_VALUES = 500
+LONGEST_NAME = 130  # pixels
 
 
 class OrdersPanel(Panel):
@@ -59,11 +58,16 @@ class OrdersPanel(Panel):
         self._columns = [*table.with_role(Role.DECISION), *table.conditions]
         self.columns.blockSignals(True)
         self.columns.clear()
+        bold = self.font()
+        bold.setBold(True)
         for shown in self._columns:
             unordered = bool(unordered_values(shown))
             direction = "lower is better" if shown.lower_is_better else "higher is better"
-            item = QListWidgetItem(f"{shown.name}: {'needs an order' if unordered else direction}")
-            item.setForeground(QColor(COLOURS.fault if unordered else COLOURS.ink))
+            item = QListWidgetItem(
+                f"{shortened(self, shown.name, LONGEST_NAME)}: {'needs an order' if unordered else direction}"
+            )
+            item.setFont(bold if unordered else self.font())
+            item.setToolTip(plain_tip(shown.name))
             self.columns.addItem(item)
         self.columns.setCurrentRow(min(before, len(self._columns) - 1) if before >= 0 else self._first_unordered())
         self.columns.blockSignals(False)

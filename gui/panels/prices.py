@@ -115,7 +115,7 @@ class RandomPricesDialog(QDialog):
         form, self._boxes = QFormLayout(self), []
         form.addRow(label("Whole numbers. The same seed gives the same prices.", "muted"))
         for name, value in (("Seed", 1), ("Lowest price", 1), ("Highest price", 100)):
-            self._boxes.append(QSpinBox(maximum=10**9, value=value))
+            self._boxes.append(QSpinBox(maximum=10**9, value=value, accessibleName=name))
             form.addRow(name, self._boxes[-1])
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         buttons.accepted.connect(self.accept)

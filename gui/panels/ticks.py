@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
+from gui.widgets import plain_tip, shortened
+
 ROWS_IN_VIEW = 4
 
 
@@ -25,13 +27,13 @@ class TickList(QListWidget):
             name for place, name in enumerate(self._names) if self.item(place).checkState() == Qt.CheckState.Checked
         ]
 
-    def offer(self, names: Sequence[str], ticked: Collection[str]) -> None:
+    def offer(self, names: Sequence[str], ticked: Collection[str], captions: Sequence[str] = ()) -> None:
         self.blockSignals(True)
         if names != self._names:
             self._names = names
             self.clear()
-            for name in names:
-                self.addItem(QListWidgetItem(name))
+            for name, caption in zip(names, captions or [shortened(self, name) for name in names], strict=True):
+                QListWidgetItem(caption, self).setToolTip(plain_tip(name))
         for place, name in enumerate(names):
             self.item(place).setCheckState(Qt.CheckState.Checked if name in ticked else Qt.CheckState.Unchecked)
         self.blockSignals(False)

@@ -1,22 +1,25 @@
 """Draws chart blocks."""
 
 import html
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import cycle
 
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QWheelEvent
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QToolTip
 
 from engine.contracts.blocks import Bars, Chart, Curves, Lines, Style
-from engine.contracts.colours import series_colour
-from engine.reports.text import cell_text, figures_text, places
-from gui.theme import COLOURS
-from gui.widgets import plain_tip
+from engine.reports.text import cell_text, places
+from gui.theme import colours
+from gui.widgets import plain_tip, shortened
 
 LONGEST_NAME = 150  # pixels
 KEYS_ACROSS = 3
+SIGNS = {"o": "●", "s": "■", "t1": "▲", "d": "◆", "t": "▼"}  # with the colours, they tell 35 curves apart
 
 
 class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has no types
@@ -25,24 +28,64 @@ class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has
     def __init__(self, wide: bool = False) -> None:
         super().__init__()
         self._name_room = 260 if wide else LONGEST_NAME
-        self.setBackground(COLOURS.paper)
+        self._drawing: Callable[[], None] = lambda: None
+        self._colours = colours()
+        self._readings: Callable[[QPointF], list[str]] = lambda _: []
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAntialiasing(True)
         self.ci.setContentsMargins(0, 0, 8, 0)
         self.ci.setSpacing(0)
-        self.legend = self.addLabel("", 0, 0, color=COLOURS.ink, justify="right")
+        self.legend = self.addLabel("", 0, 0, justify="right")
         self.plot = self.addPlot(1, 0, enableMenu=False)
         self.plot.setMouseEnabled(False, False)
         self.plot.hideButtons()
         for side in ("left", "bottom"):
-            self.plot.getAxis(side).setPen(COLOURS.edge)
-            self.plot.getAxis(side).setTextPen(COLOURS.muted)
             self.plot.getAxis(side).enableAutoSIPrefix(False)
             self.plot.getAxis(side).setStyle(maxTickLevel=0, tickLength=3)
+            self.plot.getAxis(side).setZValue(-1000)  # the grid goes behind the data
 
     def draw(self, chart: Chart) -> None:
         self.setAccessibleName(chart.title)
+        self.show_drawing(partial(self._draw_chart, chart), partial(_readings, chart))
+
+    def show_drawing(self, drawing: Callable[[], None], readings: Callable[[QPointF], list[str]]) -> None:
+        """`drawing` is called again when the colours change. `readings` gives the values at a point of the plot."""
+        self._drawing, self._readings = drawing, readings
+        self._redraw()
+
+    def _redraw(self) -> None:
+        self._colours = colours()
+        self.setBackground(colours().paper)
         self.plot.clear()
-        self.show_key([field.name for field in chart.data.fields[1:]])
+        for side in ("left", "bottom"):
+            self.plot.getAxis(side).setPen(colours().edge)
+            self.plot.getAxis(side).setTextPen(colours().muted)
+        self._drawing()
+
+    def _match_theme(self) -> None:
+        if self._colours is not colours():
+            self._redraw()
+            self.ci.layout.activate()
+            self.plot.layout.activate()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._match_theme()
+        super().paintEvent(event)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        point = self.mapToScene(event.position().toPoint())
+        inside = self.plot.vb.sceneBoundingRect().contains(point) and not event.buttons()
+        lines = self._readings(self.plot.vb.mapSceneToView(point)) if inside else []
+        QToolTip.showText(event.globalPosition().toPoint(), plain_tip("\n".join(lines)), self)
+
+    def name_axes(self, bottom: str, left: str) -> None:
+        self.plot.setLabel("bottom", html.escape(shortened(self, bottom, 2 * self._name_room + 100)))
+        self.plot.setLabel("left", html.escape(left))
+
+    def _draw_chart(self, chart: Chart) -> None:
+        self.show_key([field.name for field in chart.data.fields[1:]], isinstance(chart, Curves))
+        self.plot.showGrid(x=isinstance(chart, Bars), y=not isinstance(chart, Bars), alpha=0.25)
         if isinstance(chart, Bars):
             self._draw_bars(chart)
         elif isinstance(chart, Curves):
@@ -50,13 +93,18 @@ class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has
         elif isinstance(chart, Lines):
             self._draw_lines(chart)
 
-    def show_key(self, names: Sequence[str]) -> None:
+    def show_key(self, names: Sequence[str], signed: bool = False) -> None:
         shown = (html.escape(self._short(name)) for name in names)
-        keys = [f'<span style="color: {series_colour(place)}">■</span> {name}' for place, name in enumerate(shown)]
+        signs = cycle(SIGNS.values() if signed else "■")
+        keys = [
+            f'<span style="color: {colours().of_series(at)}">{next(signs)}</span> {name}'
+            for at, name in enumerate(shown)
+        ]
         lines = ("&nbsp;&nbsp;&nbsp; ".join(keys[at : at + KEYS_ACROSS]) for at in range(0, len(keys), KEYS_ACROSS))
-        self.legend.setText("<br>".join(lines) if len(names) > 1 else "")
+        self.legend.setText("<br>".join(lines), color=colours().ink)
 
     def paint_on(self, painter: QPainter) -> None:
+        self._match_theme()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.render(painter, QRectF(self.rect()), self.rect())
 
@@ -67,7 +115,7 @@ class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has
         event.ignore()  # so that the page scrolls
 
     def _short(self, name: str) -> str:
-        return str(self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideRight, self._name_room))
+        return shortened(self, name, self._name_room)
 
     def _draw_bars(self, chart: Bars) -> None:
         names, *parts = chart.data.fields
@@ -78,58 +126,57 @@ class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has
             starts, y = (ends, rows) if chart.stacked else (0 * ends, rows + (place - (len(parts) - 1) / 2) * height)
             self.plot.addItem(
                 pg.BarGraphItem(
-                    x0=starts, width=widths, y=y, height=height, brush=series_colour(place), pen=pg.mkPen(None)
+                    x0=starts, width=widths, y=y, height=height, brush=colours().of_series(place), pen=pg.mkPen(None)
                 )
             )
             ends = np.maximum(ends, starts + widths)
         for place, end in enumerate(ends if chart.stacked else ()):
-            total = pg.TextItem(cell_text(end, parts[0].style, max(map(places, parts))), COLOURS.ink, anchor=(0, 0.5))
+            total = pg.TextItem(cell_text(end, parts[0].style, max(map(places, parts))), colours().ink, anchor=(0, 0.5))
             total.setPos(end, place)
             self.plot.addItem(total)
         ticks = [self._short(name) for name in names.values]
         self.plot.getAxis("left").setTicks([list(enumerate(ticks))])
-        self.plot.getAxis("left").setWidth(max(map(self.fontMetrics().horizontalAdvance, ticks)) + 14)
+        self.plot.getAxis("left").setWidth(max(map(self.fontMetrics().horizontalAdvance, ticks)) + 36)
         self.plot.invertY(True)
-        self.plot.setLabel("bottom", html.escape(chart.axis))
+        self.name_axes(chart.axis, names.name)
         self.plot.setRange(xRange=(0, ends.max() * 1.16 or 1), yRange=(-0.5, len(rows) - 0.5), padding=0)
 
     def _mark_points(self, chart: Lines, x: NDArray[np.float64], y: NDArray[np.float64]) -> None:
-        against, line = chart.data.fields[:2]
-
-        def tip(data: int, **_: float) -> str:
-            return plain_tip(figures_text([against, line], data))
-
         self.points = pg.ScatterPlotItem(
             x,
             y,
-            data=np.arange(len(x)),
             size=10,
-            brush=series_colour(0),
-            pen=COLOURS.paper,
+            brush=colours().of_series(0),
+            pen=colours().paper,
             hoverable=True,
             hoverSize=14,
-            tip=tip,
+            tip=None,
         )
         self.points.sigClicked.connect(lambda _, spots: self.picked.emit(spots[0].index()))
         self.points.setZValue(1)
         self.plot.addItem(self.points)
-        if against.style is Style.COUNT:
+        if chart.data.fields[0].style is Style.COUNT:
             self.plot.getAxis("bottom").setTickSpacing(levels=[(1 + len(x) // 15, 0)])
 
     def _draw_curves(self, chart: Curves) -> None:
         swept, *curves = chart.data.fields
         for place, curve in enumerate(curves):
-            x, y, colour = np.asarray(swept.values, float), np.asarray(curve.values, float), series_colour(place)
-            marks = {"symbol": "o", "symbolSize": 7, "symbolBrush": colour, "symbolPen": colour}
+            x, y, colour = np.asarray(swept.values, float), np.asarray(curve.values, float), colours().of_series(place)
+            marks = {
+                "symbol": list(SIGNS)[place % len(SIGNS)],
+                "symbolSize": 8,
+                "symbolBrush": colour,
+                "symbolPen": colour,
+            }
             self.plot.plot(x[np.isfinite(y)], y[np.isfinite(y)], pen=pg.mkPen(colour, width=2), antialias=True, **marks)
-        self.plot.setLabels(bottom=html.escape(swept.name), left=html.escape(chart.axis))
+        self.name_axes(swept.name, chart.axis)
         self.plot.getAxis("bottom").setTicks([[(value, f"{value:g}") for value in swept.values]])
 
     def _draw_lines(self, chart: Lines) -> None:
         against, *lines = chart.data.fields
         x = np.asarray(against.values, float)
         for place, line in enumerate(lines):
-            pen = pg.mkPen(series_colour(place), width=2)
+            pen = pg.mkPen(colours().of_series(place), width=2)
             curve = pg.PlotDataItem(
                 x, np.asarray(line.values, float), pen=pen, antialias=True, stepMode="right" if chart.steps else None
             )
@@ -139,18 +186,31 @@ class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has
         for place, (at, words) in enumerate(chart.marks):
             style = {
                 "position": 0.92 - 0.2 * place,
-                "color": COLOURS.ink,
-                "fill": COLOURS.paper + "D0",
+                "color": colours().ink,
+                "fill": colours().paper,
                 "anchors": [(0, 0.5), (1, 0.5)],
             }
             self.plot.addItem(
                 pg.InfiniteLine(
-                    at, pen=pg.mkPen(COLOURS.muted, style=Qt.PenStyle.DashLine), label=words, labelOpts=style
+                    at, pen=pg.mkPen(colours().muted, style=Qt.PenStyle.DashLine), label=words, labelOpts=style
                 )
             )
-        self.plot.setLabel("bottom", html.escape(against.name))
-        self.plot.setLabel("left", html.escape(chart.axis))
+        self.name_axes(against.name, chart.axis)
         top = max(float(np.nanmax(np.asarray(line.values, float), initial=0)) for line in lines)
         self.plot.setRange(
             xRange=(0, max([x.max(), *(at for at, _ in chart.marks)]) or 1), yRange=(0, top or 1), padding=0.05
         )
+
+
+def _readings(chart: Chart, point: QPointF) -> list[str]:
+    """The row of the chart's data that a point stands for."""
+    fields = chart.data.fields
+    if isinstance(chart, Bars):
+        line = min(max(0, round(point.y())), len(chart.data) - 1)
+    else:
+        x = np.asarray(fields[0].values, float)
+        if isinstance(chart, Lines) and chart.steps and not chart.points:
+            line = max(0, int(np.searchsorted(x, point.x(), "right")) - 1)
+        else:
+            line = int(np.abs(x - point.x()).argmin())
+    return [f"{field.name}: {cell_text(field.values[line], field.style, places(field)) or 'none'}" for field in fields]

@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
-from gui.theme import COLOURS
-from gui.widgets import column, label, link, row
+from gui.theme import LIGHT, on_white
+from gui.widgets import ShortLabel, column, label, link, row
 
 PNG_SCALE = 3
 Paint = Callable[[QPainter], None]
@@ -17,8 +17,8 @@ SavePicture = Callable[[str, QSize, Paint], None]
 
 def as_image(size: QSize, paint: Paint) -> QImage:
     image = QImage(size * PNG_SCALE, QImage.Format.Format_RGB32)
-    image.fill(QColor(COLOURS.paper))
-    with QPainter(image) as painter:
+    image.fill(QColor(LIGHT.paper))
+    with on_white(), QPainter(image) as painter:
         painter.scale(PNG_SCALE, PNG_SCALE)
         paint(painter)
     return image
@@ -36,8 +36,8 @@ def svg_bytes(size: QSize, paint: Paint, dots_per_inch: int) -> bytes:
     generator.setSize(size)
     generator.setViewBox(QRect(0, 0, size.width(), size.height()))
     generator.setResolution(dots_per_inch)
-    with QPainter(generator) as painter:
-        painter.fillRect(generator.viewBox(), QColor(COLOURS.paper))
+    with on_white(), QPainter(generator) as painter:
+        painter.fillRect(generator.viewBox(), QColor(LIGHT.paper))
         paint(painter)
     return bytes(buffer.data().data())
 
@@ -48,10 +48,12 @@ class Figure(QWidget):
     def __init__(self, content: QWidget, save_picture: SavePicture | None = None) -> None:
         super().__init__()
         self.content = content
-        self.title, self.footnote = label(look="heading"), label(look="small", wrap=True)
-        self.heading = heading = row(self.title, None)
+        self.title, self.footnote = ShortLabel("heading"), label(look="small", wrap=True)
+        self.heading = heading = row(self.title, grow=self.title)
         if save_picture and (paint := getattr(content, "paint_on", None)):
-            heading.addWidget(link("Save picture…", lambda: save_picture(self.title.text(), content.size(), paint)))
+            heading.addWidget(
+                link("Save picture…", lambda: save_picture(self.title.text(), content.size(), paint), icon="picture")
+            )
         self._parts = column(heading, content, self.footnote, spacing=3, grow=content)
         self.setLayout(self._parts)
 

@@ -81,6 +81,7 @@ class GridView(SheetView):
         self.clicked.connect(lambda index: self.picked.emit(int(sheet.order[index.row()])))
         self.activated.connect(self.clicked)
         self.command("Copy the whole table", self._copy_all)
+        self.command("Sort by this column", lambda: sheet.sort_by(max(0, self.currentIndex().column())), "Alt+Down")
         self.setWordWrap(True)
         self.fit_columns(most=700)
         self._widths = np.array([self.columnWidth(place) for place in range(len(grid.fields))])

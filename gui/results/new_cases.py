@@ -75,7 +75,12 @@ class NewCases(QDialog):
         self.message = MessageBar(closable=True)
         self.view.refused.connect(self._refuse)
         advice = label("Type or paste a case, or open a sheet of them. Its columns are matched by name.", "muted")
-        tools = row(advice, None, button("Open a sheet…", self._open), button("Export to Excel…", self._export))
+        tools = row(
+            advice,
+            None,
+            button("Open a sheet…", self._open, icon="open"),
+            button("Export to Excel…", self._export, icon="export"),
+        )
         self.setLayout(column(tools, self.message, self.view, margin=12, grow=self.view))
         for made in self.findChildren(type(self.message.offer)):
             made.setAutoDefault(False)  # Enter belongs to the grid

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from engine.contracts.blocks import Adoptable, Bars, Block, Chart, Grid, Note, Ranks, Section, Shades
 from engine.contracts.wording import listed
@@ -14,7 +14,7 @@ from gui.results.charts import ChartView
 from gui.results.diagrams import RanksView, ShadesView
 from gui.results.figure import Figure, SavePicture
 from gui.results.grid import GridView, PointAt
-from gui.widgets import MessageBar, column, entry, holder, link, row
+from gui.widgets import MessageBar, column, entry, holder, link, row, scrolling
 
 ROWS_WORTH_FILTERING = range(10, 20_001)
 
@@ -43,9 +43,7 @@ def section_page(section: Section, actions: Actions, calm: bool) -> QWidget:
         figures[1:] = [holder(row(more, None)), rest]
     layout = column(*notes, *figures, None)
     layout.setContentsMargins(0, 10, 4, 0)
-    page = QScrollArea(widgetResizable=True)
-    page.setWidget(holder(layout, "page"))
-    return page
+    return scrolling(section.title, layout)
 
 
 def _note(note: Note) -> QWidget:
@@ -63,9 +61,7 @@ def _figure(block: Block, actions: Actions, roomy: bool) -> QWidget:
     if isinstance(block, Chart):
         view, grid = ChartView(actions.wide), block.data
         view.draw(block)
-        side_by_side = len(grid.fields) if isinstance(block, Bars) and not block.stacked else 1
-        bars_height = 84 + max(36 if len(grid) < 8 else 22, 10 * side_by_side) * len(grid)
-        view.setFixedHeight(bars_height if isinstance(block, Bars) else 280 if roomy else 220)
+        view.setFixedHeight(_chart_height(block, roomy))
         figure = Figure(view, actions.save_picture)
     else:
         assert isinstance(block, Grid)
@@ -82,6 +78,14 @@ def _figure(block: Block, actions: Actions, roomy: bool) -> QWidget:
         hint = f" Click a {thing} to see its set, and adopt it."
     figure.describe(grid.title, (grid.footnote + hint).strip())
     return figure
+
+
+def _chart_height(chart: Chart, roomy: bool) -> int:
+    if not isinstance(chart, Bars):
+        return 280 if roomy else 220
+    rows, side_by_side = len(chart.data), 1 if chart.stacked else len(chart.data.fields)
+    each = 56 if roomy and rows < 5 else 36 if rows < 8 else 22
+    return 90 + max(each, 10 * side_by_side) * rows
 
 
 def _add_tools(figure: Figure, view: GridView, grid: Grid, actions: Actions) -> None:

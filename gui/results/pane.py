@@ -15,15 +15,12 @@ from engine.methods.min_cost import MY_SUBSET
 from gui.document import Document
 from gui.file_commands import FileCommands
 from gui.jobs import Jobs
+from gui.results.guide import Guide
 from gui.results.new_cases import NewCases
 from gui.results.page import Actions
 from gui.results.sections import Sections
 from gui.runs import Runs
 from gui.widgets import Chooser, MessageBar, button, column, holder, label, row, selectable
-
-FIRST_STEPS = (
-    "Check the outcome column.\nChoose your question, and fill in its tabs.\nPress Run, and the answer appears here."
-)
 
 
 class ResultPane(QWidget):
@@ -35,24 +32,31 @@ class ResultPane(QWidget):
         self._report: Report | None = None
         self._dialogs: dict[int, NewCases] = {}
         self.earlier = Chooser("Runs", lambda number: runs.select(int(number)))
-        self.export = button("Export to Excel…", files.export)
-        new_cases = button("New cases…", self.open_new_cases, tip="Decide cases that are not in the table")
+        self.export = button("Export to Excel…", files.export, icon="export")
+        new_cases = button(
+            "New cases…", self.open_new_cases, tip="Decide cases that are not in the table", icon="cases"
+        )
         self.state = MessageBar()
-        self.sentence = selectable(label(look="lead", wrap=True))
+        self.sentence = selectable(label(look="answer", wrap=True))
         self.sentence.setTextFormat(Qt.TextFormat.RichText)
         self.sections = evidence = Sections(files.save_picture)
         self._heading = holder(row(self.earlier, new_cases, self.export, grow=self.earlier))
-        empty = label(FIRST_STEPS, "empty")
-        empty.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.guide = Guide(document, runs.start)
         self._views = QStackedLayout(self)
-        self._views.addWidget(empty)
+        self._views.addWidget(self.guide)
         self._views.addWidget(
             holder(column(self._heading, self.state, self.sentence, evidence, margin=10, grow=evidence))
         )
         runs.changed.connect(self._refresh)
         document.changed.connect(self._show_state)
 
+    @property
+    def entrance(self) -> QWidget:
+        """Where the keyboard arrives."""
+        return self.guide.run if self.guide.isVisible() else self.sections.tabs
+
     def _refresh(self) -> None:
+        self.guide.run.setEnabled(not self._runs.searching)
         live, run = self._runs.live, self._runs.current
         self._views.setCurrentIndex(int(bool(live or run)))
         self._heading.setVisible(live is None)

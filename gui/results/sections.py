@@ -22,6 +22,8 @@ class Sections(QWidget):
         self._actions: Actions
         self._wanted = ""
         self.tabs, self.details = QTabBar(expanding=False), QTabBar(expanding=False)
+        self.tabs.setAccessibleName("Parts of the result")
+        self.details.setAccessibleName(DETAILS)
         self.details.setProperty("look", "minor")
         self.tabs.currentChanged.connect(self._follow_tabs)
         self.details.currentChanged.connect(self._follow_tabs)

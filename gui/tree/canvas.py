@@ -1,14 +1,15 @@
 """The tree on screen: drag to pan, scroll to zoom, click to select, double-click to fold."""
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QHelpEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from engine.contracts.tree import SearchTree
-from gui.theme import COLOURS
+from gui.theme import colours
 from gui.tree.layout import NODES_UNFOLDED, NODES_UNFOLDED_LIVE, Layout, lay_out
 from gui.tree.painting import Camera, TreePainter, paint_legend
+from gui.widgets import plain_tip
 
 WIDEST_DEPTH, TALLEST_ROW = 200.0, 64.0
 MARGIN, ROOM_FOR_LABELS = 26, 130
@@ -124,6 +125,13 @@ class TreeCanvas(QWidget):
         distances = np.hypot(view.x[view.nodes] - point.x(), view.y[view.nodes] - point.y())
         return int(view.nodes[distances.argmin()]) if distances.min() <= REACH else None
 
+    def _select_next(self, by: int) -> None:
+        shown = self._painter().nodes
+        place = 0 if self.selected is None else np.searchsorted(shown, self.selected) + by
+        self.select(node := int(shown[place % len(shown)]))
+        if not self._area().contains(self.point(node)):
+            self._pan(self._area().center() - self.point(node))
+
     def _pan(self, by: QPointF) -> None:
         self.camera.left += by.x()
         self.camera.top += by.y()
@@ -132,8 +140,20 @@ class TreeCanvas(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            painter.fillRect(self.rect(), QColor(COLOURS.paper))
+            painter.fillRect(self.rect(), QColor(colours().paper))
             self.paint_on(painter)
+            if self.hasFocus():
+                painter.setClipping(False)
+                painter.setPen(QColor(colours().accent))
+                painter.setBrush(Qt.BrushStyle.NoBrush)
+                painter.drawRoundedRect(QRectF(self.rect()).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent) and self.tree:
+            node = self._node_at(QPointF(event.pos()))
+            QToolTip.showText(event.globalPos(), "" if node is None else plain_tip(self.tree.explain(node)), self)
+            return True
+        return super().event(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = self._dragged_to = event.position()
@@ -162,5 +182,10 @@ class TreeCanvas(QWidget):
             self._pan(QPointF(*pans[key]))
         elif key in (keys.Key_Plus, keys.Key_Equal, keys.Key_Minus):
             self.zoom(1 / 1.5 if key == keys.Key_Minus else 1.5)
+        elif key in (keys.Key_PageUp, keys.Key_PageDown) and self.tree:
+            self._select_next(1 if key == keys.Key_PageDown else -1)
+        elif key in (keys.Key_Return, keys.Key_Enter, keys.Key_Space) and self.selected is not None:
+            self._fitting = False
+            self.toggle(self.selected)
         else:
             super().keyPressEvent(event)

@@ -6,16 +6,15 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from engine.contracts.tree import Fate
-from gui.theme import COLOURS
+from gui.theme import colours
 
-GOLD, DARK_GOLD = "#F2A900", "#8A5A00"
-FATE_COLOURS: dict[int, str] = {
-    Fate.EXPANDED: "#2F6FB5",
-    Fate.CUT_OUTRIGHT: "#D9694A",
-    Fate.CUT_BY_BOUND: "#98A3B3",
-    Fate.IMPROVED: "#12A07C",
-    Fate.BEST: GOLD,
-}
+SERIES_OF_FATE: dict[int, int] = {Fate.EXPANDED: 0, Fate.IMPROVED: 2, Fate.CUT_OUTRIGHT: 3}
+
+
+def fate_colour(fate: int) -> str:
+    if fate in SERIES_OF_FATE:
+        return colours().of_series(SERIES_OF_FATE[fate])
+    return colours().gold if fate == Fate.BEST else colours().faint
 
 
 def tint(colour: str, opacity: float) -> QColor:
@@ -30,8 +29,8 @@ def _polygon(centre: QPointF, radii: list[float], turn: float = -math.pi / 2) ->
 
 
 def draw_glyph(painter: QPainter, fate: int, centre: QPointF, radius: float) -> None:
-    painter.setPen(QPen(QColor(DARK_GOLD if fate == Fate.BEST else COLOURS.paper), 1 if radius > 3 else 0.4))
-    painter.setBrush(QColor(FATE_COLOURS[fate]))
+    painter.setPen(QPen(QColor(colours().warning if fate == Fate.BEST else colours().paper), 1 if radius > 3 else 0.4))
+    painter.setBrush(QColor(fate_colour(fate)))
     match fate:
         case Fate.EXPANDED:
             painter.drawEllipse(centre, radius, radius)
@@ -47,6 +46,6 @@ def draw_glyph(painter: QPainter, fate: int, centre: QPointF, radius: float) -> 
 
 def draw_fold(painter: QPainter, apex: QPointF, length: float, half_height: float) -> None:
     """A wedge that stands for everything under a folded node."""
-    painter.setPen(QPen(tint(FATE_COLOURS[Fate.EXPANDED], 0.0), 0))
-    painter.setBrush(tint(FATE_COLOURS[Fate.EXPANDED], 0.22))
+    painter.setPen(QPen(tint(fate_colour(Fate.EXPANDED), 0.0), 0))
+    painter.setBrush(tint(fate_colour(Fate.EXPANDED), 0.22))
     painter.drawPolygon(QPolygonF([apex, apex + QPointF(length, -half_height), apex + QPointF(length, half_height)]))

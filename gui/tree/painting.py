@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPainterPath, QPen, QRadialGradient
 
 from engine.contracts.tree import Fate, SearchTree, TreeKind
-from gui.theme import COLOURS
-from gui.tree.glyphs import DARK_GOLD, FATE_COLOURS, GOLD, draw_fold, draw_glyph, tint
+from gui.theme import LIGHT, colours
+from gui.tree.glyphs import draw_fold, draw_glyph, fate_colour, tint
 from gui.tree.layout import CUT_HEIGHT, Layout, Nodes
 
 MOST_DRAWN = 700
@@ -58,7 +58,7 @@ class TreePainter:
             painter, np.union1d(inside, self._thinned(np.setdiff1d(self.nodes[passing], inside), MOST_DRAWN // 10))
         )
         if selected is not None:
-            self._trail(painter, self._tree.path(selected), COLOURS.ink, 1.6)
+            self._trail(painter, self._tree.path(selected), colours().ink, 1.6)
         self._whereabouts(painter)
         self._best_path(painter)
         for node in inside[self._layout.folded[inside]].tolist():
@@ -71,7 +71,7 @@ class TreePainter:
         for node in self._path.tolist():
             draw_glyph(painter, self._fate[node], self.point(node), 7 if self._fate[node] == Fate.BEST else 6)
         if selected is not None:
-            painter.setPen(QPen(QColor(COLOURS.ink), 1.6))
+            painter.setPen(QPen(QColor(colours().ink), 1.6))
             painter.setBrush(NO_BRUSH)
             reach = 14.0 if self._fate[selected] == Fate.BEST else 10.0
             painter.drawEllipse(self.point(selected), reach, reach)
@@ -92,7 +92,7 @@ class TreePainter:
 
     def _edges(self, painter: QPainter, nodes: Nodes) -> None:
         painter.setBrush(NO_BRUSH)
-        pens = {fate: QPen(tint(colour, 0.5), 1) for fate, colour in FATE_COLOURS.items()}
+        pens = {fate: QPen(tint(fate_colour(fate), 0.5), 1) for fate in Fate}
         for pen in pens.values():
             pen.setCosmetic(True)  # Qt's fast way to draw thin lines
         for node in nodes[nodes > 0].tolist():
@@ -111,15 +111,15 @@ class TreePainter:
         """The branch that a running search is in."""
         if self._tree.current is not None:
             trail = [node for node in self._tree.path(self._tree.current) if node in self.nodes]
-            self._trail(painter, trail, FATE_COLOURS[Fate.EXPANDED], 2.5)
-            self._glow(painter, trail[-1], FATE_COLOURS[Fate.EXPANDED])
+            self._trail(painter, trail, fate_colour(Fate.EXPANDED), 2.5)
+            self._glow(painter, trail[-1], fate_colour(Fate.EXPANDED))
 
     def _best_path(self, painter: QPainter) -> None:
         if not len(self._path):
             return
-        self._trail(painter, self._path.tolist(), tint(GOLD, 0.22), 10)
-        self._trail(painter, self._path.tolist(), GOLD, 3)
-        self._glow(painter, self._path[-1], GOLD)
+        self._trail(painter, self._path.tolist(), tint(colours().gold, 0.22), 10)
+        self._trail(painter, self._path.tolist(), colours().gold, 3)
+        self._glow(painter, self._path[-1], colours().gold)
 
     def _glow(self, painter: QPainter, node: int, colour: str) -> None:
         glow = QRadialGradient(self.point(node), 30)
@@ -164,19 +164,19 @@ class TreePainter:
             covers = (x > box.left()) & (x < box.right() + 3) & (y > box.top() - 1) & (y < box.bottom() + 1)
             if not covers.any() and area.contains(box) and not any(box.intersects(other) for other in taken):
                 taken.append(box)
-                painter.fillRect(box, tint(COLOURS.paper, 0.8))
+                painter.fillRect(box, tint(colours().paper, 0.8))
                 is_cut = self._is_cut[node]
                 baseline = QPointF(box.left() + 2, box.center().y() + metrics.capHeight() / 2)
-                painter.setPen(QColor(COLOURS.muted if is_cut else COLOURS.ink))
+                painter.setPen(QColor(colours().muted if is_cut else colours().ink))
                 painter.drawText(baseline, name)
-                painter.setPen(QColor(COLOURS.faint if is_cut else FATE_COLOURS[self._fate[node]]))
+                painter.setPen(QColor(colours().faint if is_cut else colours().accent))
                 painter.drawText(baseline + QPointF(metrics.horizontalAdvance(name + "  "), 0), cost)
         painter.setFont(self._bold)
         for box, words, is_best in tags:
-            painter.setPen(QPen(QColor(GOLD), 1.2))
-            painter.setBrush(QColor(GOLD if is_best else COLOURS.warning_wash))
+            painter.setPen(QPen(QColor(colours().gold), 1.2))
+            painter.setBrush(QColor(colours().gold if is_best else colours().warning_wash))
             painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)
-            painter.setPen(QColor(COLOURS.ink if is_best else DARK_GOLD))
+            painter.setPen(QColor(LIGHT.ink if is_best else colours().warning))
             painter.drawText(box, Qt.AlignmentFlag.AlignCenter, words)
 
     def _tag(self, node: int, area: QRectF, taken: list[QRectF]) -> tuple[QRectF, str, bool]:
@@ -226,7 +226,7 @@ def paint_legend(painter: QPainter, tree: SearchTree, width: float, font: QFont)
             draw_fold(painter, QPointF(x - 6, y), 14, 5)
         else:
             draw_glyph(painter, fate, QPointF(x, y), 4.5 if fate is Fate.BEST else 5)
-        painter.setPen(QColor(COLOURS.muted))
+        painter.setPen(QColor(colours().muted))
         painter.drawText(QPointF(x + 11, y + metrics.capHeight() / 2), words)
         x += reach + 18
     return y + line / 2

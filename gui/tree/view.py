@@ -8,8 +8,9 @@ from PySide6.QtWidgets import QSlider, QWidget
 from engine.contracts.tree import SearchTree
 from engine.contracts.wording import counted
 from gui.results.figure import SavePicture
+from gui.theme import icon
 from gui.tree.canvas import TreeCanvas
-from gui.widgets import column, holder, label, link, row, selectable
+from gui.widgets import column, holder, label, link, row, selectable, tool
 
 HINT = (
     "Each node adds one attribute to the set on its left. Click one for its numbers; double-click to fold or unfold it."
@@ -29,26 +30,28 @@ class TreeView(QWidget):
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setAccessibleName("Step of the search")
         self.slider.valueChanged.connect(self._go_to_step)
-        self.play = link("Replay", self._play_or_pause)
+        self.play = link("Replay", self._play_or_pause, "Goes through the search step by step", "play")
         self.play.setMinimumWidth(self.play.sizeHint().width())
         self._timer = QTimer(self)
         self._timer.timeout.connect(self._advance)
         self._stride = 1
         steps = (
-            link("Back", lambda: self._step(-1), "One step back"),
-            link("Next", lambda: self._step(1), "One step on"),
+            tool("back", "One step back", lambda: self._step(-1)),
+            tool("forward", "One step on", lambda: self._step(1)),
         )
         self._replay = holder(row(self.play, *steps, self.slider, spacing=0, grow=self.slider))
         tools = row(
-            link("Fit", canvas.fit),
-            link("Zoom in", lambda: canvas.zoom(1.8), "Or turn the mouse wheel"),
-            link("Out", lambda: canvas.zoom(1 / 1.8), "Zoom out"),
+            tool("fit", "Fit", canvas.fit),
+            tool("zoom-in", "Zoom in", lambda: canvas.zoom(1.8)),
+            tool("zoom-out", "Zoom out", lambda: canvas.zoom(1 / 1.8)),
             link("Unfold all", lambda: canvas.unfold(math.inf)),
             link("Fold", lambda: canvas.unfold(0), "Fold everything but the path to the best set"),
             self._replay,
             None,
-            link("Save picture…", lambda: save_picture(SearchTree.title, canvas.size(), canvas.paint_on)),
-            spacing=0,
+            link(
+                "Save picture…", lambda: save_picture(SearchTree.title, canvas.size(), canvas.paint_on), icon="picture"
+            ),
+            spacing=4,
         )
         tools.setStretchFactor(self._replay, 100)
         tools.setContentsMargins(0, 4, 0, 0)
@@ -101,10 +104,12 @@ class TreeView(QWidget):
         self._stride = math.ceil(FASTEST_STEP / each)
         self._timer.start(int(min(SLOWEST_STEP, max(FASTEST_STEP, each))))
         self.play.setText("Pause")
+        self.play.setIcon(icon("pause"))
 
     def _pause(self) -> None:
         self._timer.stop()
         self.play.setText("Replay")
+        self.play.setIcon(icon("play"))
 
     def _advance(self) -> None:
         self.slider.setValue(self.slider.value() + self._stride)

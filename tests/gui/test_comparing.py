@@ -29,7 +29,7 @@ def add_files(user, *paths):
 
 
 def tick(compare, method):
-    compare.form.methods.findItems(method, Qt.MatchFlag.MatchExactly)[0].setCheckState(Qt.CheckState.Checked)
+    compare.form.methods.findItems(f"({method})", Qt.MatchFlag.MatchEndsWith)[0].setCheckState(Qt.CheckState.Checked)
 
 
 def open_tab(user, compare, title):

@@ -52,7 +52,7 @@ def test_pan_zoom_and_fit(user, view):
 def test_replay_goes_through_the_nodes_in_the_order_met(user, view):
     steps = []
     for _ in range(3):
-        user.press("Next")
+        user.press("One step on")
         steps.append(view.explanation.text().split(":")[0])
     assert steps == ["No tests", "Noise", "Noise and Heat"]
     user.press("Replay")
