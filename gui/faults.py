@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Qt, Signal, qVersion
 from PySide6.QtWidgets import QApplication, QWidget
 
 from engine import __version__
-from gui.widgets import MessageBar
+from gui.messages import MessageBar
 
 WORDS = "Something went wrong inside Reducta ({}). Your table and settings are untouched, and can still be saved."
 ECHO_SECONDS = 0.5
@@ -19,7 +19,7 @@ ECHO_SECONDS = 0.5
 class Faults(QObject):
     """A message waits for the event loop, since its error may come from another thread or the middle of a paint."""
 
-    _raised = Signal(str, str)
+    _raised = Signal(str, str, str)
 
     def __init__(self, window: QWidget, messages: MessageBar) -> None:
         super().__init__(window)
@@ -30,18 +30,19 @@ class Faults(QObject):
     def catch_all(self) -> None:
         """PySide hands an error in a slot or an event handler to `sys.excepthook`."""
         sys.excepthook = lambda _, error, __: self.report(error)
-        threading.excepthook = lambda raised: raised.exc_value and self.report(raised.exc_value)
+        threading.excepthook = lambda raised: self.report(raised.exc_value or raised.exc_type())
 
     def report(self, error: BaseException) -> None:
         versions = f"Reducta {__version__}, Python {platform.python_version()}, Qt {qVersion()}, {platform.platform()}"
-        self._raised.emit(type(error).__name__, f"{versions}\n\n{''.join(traceback.format_exception(error))}")
+        name, place = type(error).__name__, traceback.format_tb(error.__traceback__)[-1:]
+        self._raised.emit(name, f"{name} {place}", f"{versions}\n\n{''.join(traceback.format_exception(error))}")
 
-    def _show(self, name: str, details: str) -> None:
+    def _show(self, name: str, origin: str, details: str) -> None:
         active, words = QApplication.activeWindow(), WORDS.format(name)
-        bar = (active and active.findChild(MessageBar, MessageBar.WINDOWS_OWN)) or self._messages
+        bar = (active.findChild(MessageBar, MessageBar.WINDOWS_OWN) if active else None) or self._messages
         # Showing or hiding the bar repaints the window, so a failing paint fails again.
         is_up = bar.isVisible() and bar.text.text() == words
-        if details == self._last and (is_up or time.monotonic() - bar.hidden_at < ECHO_SECONDS):
+        if origin == self._last and (is_up or time.monotonic() - bar.hidden_at < ECHO_SECONDS):
             return
-        self._last = details
+        self._last = origin
         bar.say(words, "fault", ("Copy the details", lambda: QApplication.clipboard().setText(details)))

@@ -4,8 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QSize, QUrl, Signal
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtCore import QObject, QSize, Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.analysis.follow_ups import completed
@@ -13,19 +12,20 @@ from engine.contracts.errors import InputError
 from engine.contracts.job import Job
 from engine.files.opening import load_loss_matrix, load_prices
 from engine.files.project import PROJECT_SUFFIX, write_project
-from engine.files.saving import protect_source, replacing
+from engine.files.saving import protect_source
 from engine.reports.report import report_of
 from engine.table.study import Study
 from gui import dialogs
 from gui.document import Document
 from gui.jobs import Jobs
-from gui.results.figure import Paint, as_image, png_bytes, svg_bytes
+from gui.results.figure import PICTURE_KINDS, Paint, picture_writer
 from gui.runs import Runs
 
 
 class FileCommands(QObject):
     said = Signal(str, object)  # words, and perhaps an offer
     saved = Signal(object)  # the project's path
+    wrote = Signal(object)  # the path of a workbook or a picture
 
     def __init__(self, parent: QWidget, document: Document, runs: Runs, jobs: Jobs, source: Path | None) -> None:
         super().__init__(parent)
@@ -93,22 +93,12 @@ class FileCommands(QObject):
             protect_source(path, source)
             write_workbook(report_of(completed(result, job)) if result else report, path, job, study)
 
-        self._jobs.start(f"Exporting {path.name}", write, partial(self._announce, path), writes=True)
+        self._jobs.start(f"Exporting {path.name}", write, lambda _: self.wrote.emit(path), writes=True)
 
     def save_picture(self, title: str, size: QSize, paint: Paint) -> None:
-        # Painted first: a result that arrives while the dialog is open would replace the chart.
-        image, svg = as_image(size, paint), svg_bytes(size, paint, self._widget.logicalDpiX())
-        if not (path := self._ask_to_save("Save the picture", title, {".png": "PNG image", ".svg": "SVG drawing"})):
-            return
-
-        def write(job: Job) -> None:
-            with replacing(path) as file:
-                file.write(svg if path.suffix.lower() == ".svg" else png_bytes(image))
-
-        self._jobs.start(f"Saving {path.name}", write, partial(self._announce, path), writes=True)
-
-    def _announce(self, path: Path, _: None) -> None:
-        self.said.emit(f"Saved {path.name}.", ("Open it", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path))))
+        write = picture_writer(size, paint, self._widget.logicalDpiX())
+        if path := self._ask_to_save("Save the picture", title, PICTURE_KINDS):
+            self._jobs.start(f"Saving {path.name}", partial(write, path), lambda _: self.wrote.emit(path), writes=True)
 
     def read_prices(self) -> None:
         self._read("Read prices", load_prices)

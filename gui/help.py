@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt, qVersion
 from PySide6.QtWidgets import QDialog, QWidget
 
 from engine import __version__
-from gui.widgets import button, column, label, link, picture, row, selectable
+from gui.layouts import column, row
+from gui.widgets import button, label, link, picture, selectable
 from resources import manual_folder
 
 if TYPE_CHECKING:

@@ -6,8 +6,10 @@ from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QTextCursor
 from PySide6.QtWidgets import QListWidget, QMainWindow, QWidget
 
+from gui.keys import Keys, command
+from gui.layouts import column, holder, row
 from gui.manual_page import PageView, document_of, links_in
-from gui.widgets import Keys, column, command, entry, holder, label, row, tool
+from gui.widgets import entry, label, named, tool
 
 START = "README.md"
 ROOMY = QSize(1120, 860)
@@ -26,7 +28,9 @@ class Manual(QMainWindow):
                 self._pages.setdefault((folder / url.path()).resolve(), text)
         self.page = PageView(folder / START)
         self.page.anchorClicked.connect(self._follow)
-        self.contents = QListWidget(wordWrap=True, objectName="contents", accessibleName="Contents")
+        self.contents = named("Contents", QListWidget())
+        self.contents.setObjectName("contents")
+        self.contents.setWordWrap(True)
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.contents.setFixedWidth(CONTENTS_WIDTH)
         self.contents.addItems(list(self._pages.values()))
@@ -91,7 +95,7 @@ class Manual(QMainWindow):
             return
         pages, after = list(self._pages), self._place_in_contents() + 1
         for path in [*pages[after:], *pages[:after], self.page.path]:
-            if not document_of(path).find(text).isNull():
+            if text.casefold() in document_of(path).toPlainText().casefold():
                 if path != self.page.path:
                     self._go(path)
                 self.page.moveCursor(QTextCursor.MoveOperation.Start)

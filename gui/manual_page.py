@@ -18,6 +18,7 @@ from PySide6.QtGui import (
     QTextDocument,
     QTextFormat,
     QTextFrameFormat,
+    QTextOption,
     QTextTable,
 )
 from PySide6.QtWidgets import QTextBrowser
@@ -55,7 +56,9 @@ def links_in(document: QTextDocument) -> list[tuple[str, str]]:
 
 class PageView(QTextBrowser):
     def __init__(self, path: Path) -> None:
-        super().__init__(openLinks=False, accessibleName="Page of the manual")
+        super().__init__(openLinks=False)
+        self.setAccessibleName("Page of the manual")
+        self.setWordWrapMode(QTextOption.WrapMode.WordWrap)  # or a narrow column would break a word
         self.load(path)
 
     @property
@@ -105,8 +108,10 @@ def _runs(document: QTextDocument) -> list[tuple[QTextCursor, QTextCharFormat]]:
     """Each stretch of text in one format, selected."""
     runs = []
     for block in _blocks(document):
-        for part in block.begin():
+        part = block.begin()
+        while not part.atEnd():
             fragment, cursor = part.fragment(), QTextCursor(document)
+            part += 1
             cursor.setPosition(fragment.position())
             cursor.setPosition(fragment.position() + fragment.length(), QTextCursor.MoveMode.KeepAnchor)
             runs.append((cursor, fragment.charFormat()))
@@ -174,7 +179,8 @@ def _dress_table(table: QTextTable) -> None:
     shape.setBorderBrush(QColor(colours().line))
     shape.setCellSpacing(0)
     shape.setCellPadding(6)
-    shape.setBottomMargin(12)
+    shape.setTopMargin(8)
+    shape.setBottomMargin(8)
     table.setFormat(shape)
     for place in range(table.columns()):
         cell = table.cellAt(0, place)

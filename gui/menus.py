@@ -9,7 +9,8 @@ from PySide6.QtGui import QAction, QActionGroup, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QToolBar
 
 from gui import theme
-from gui.widgets import Keys, command, key_sequences, plain_caption
+from gui.keys import Keys, command, key_sequences
+from gui.widgets import plain_caption
 from resources import examples
 
 if TYPE_CHECKING:
@@ -17,7 +18,12 @@ if TYPE_CHECKING:
     from gui.workspace import Workspace
 
 THEMES = {"system": "&System", "light": "&Light", "dark": "&Dark"}
-FOR_THE_FOCUS = {"Cu&t": Keys.Cut, "&Copy": Keys.Copy, "&Paste": Keys.Paste, "Fill &down": "Ctrl+D"}
+FOR_THE_FOCUS: dict[str, Keys | str] = {
+    "Cu&t": Keys.Cut,
+    "&Copy": Keys.Copy,
+    "&Paste": Keys.Paste,
+    "Fill &down": "Ctrl+D",
+}
 
 
 class Menus:

@@ -14,9 +14,9 @@ from engine.contracts.job import Job
 from engine.files.choices import ChoiceError, Choices
 from gui import dialogs
 from gui.jobs import Jobs, Task
+from gui.messages import MessageBar
 from gui.recent import RecentFiles
 from gui.table_saving import save_template
-from gui.widgets import MessageBar
 from resources import Example
 
 if TYPE_CHECKING:

@@ -1,26 +1,30 @@
 """Shows a table as it would open, and reads it again whenever a choice changes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, QTimer, Signal
-from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QTableView, QWidget
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
 from engine.contracts.errors import InputError
 from engine.contracts.job import Job
 from engine.contracts.wording import counted
 from engine.files.choices import DAY_FIRST, DECIMAL_MARKS, MONTH_FIRST, NO_HEADER, SEPARATORS, Choices
 from engine.files.reading import Reading
-from engine.files.study_sheets import ROLE_WORDS
 from engine.table import edits
 from engine.table.cells import spell
-from engine.table.table import Role, Table
+from engine.table.table import Column, Role, Table
+from gui.editor.columns import ROLE_NAMES
+from gui.editor.header import SUBTITLE
+from gui.editor.sheet import LEFT, RIGHT, Data, Index, Sheet
+from gui.editor.view import SheetView
 from gui.jobs import Jobs, Task
-from gui.widgets import Chooser, MessageBar, button, column, entry, label, row
+from gui.layouts import column, field_grid, row
+from gui.messages import MessageBar
+from gui.widgets import Chooser, button, entry, label
 
-Index = QModelIndex | QPersistentModelIndex
 ROWS_SHOWN, COLUMNS_SHOWN = 200, 200
 TYPING_PAUSE_MS = 400
 ENCODINGS = {
@@ -71,17 +75,8 @@ class Preview(QDialog):
         self.missing = entry("Also missing", hint="such as -200; unknown")
         self.keep_rows = QCheckBox("Keep rows that look like units, totals or notes")
         self.message, self.summary = MessageBar(), label(look="muted")
-        self.view, self._cells = (
-            QTableView(wordWrap=False, tabKeyNavigation=False, accessibleName="The table as it would open"),
-            _Cells(self),
-        )
-        self.view.setModel(self._cells)
-        self.view.horizontalHeader().setMinimumSectionSize(72)
-        self.view.horizontalHeader().setMaximumSectionSize(260)
-        self.view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
-        self.view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        self.view.horizontalHeader().setResizeContentsPrecision(20)
-        self.view.verticalHeader().setDefaultSectionSize(self.fontMetrics().lineSpacing() + 8)
+        self._cells = _Cells()
+        self.view = SheetView(self._cells, "The table as it would open", row_titles=True)
         self.open_button = button("Open", self._open, "primary")
         self.open_button.setDefault(True)
         self._pause = QTimer(self, singleShot=True, interval=TYPING_PAUSE_MS)
@@ -94,10 +89,7 @@ class Preview(QDialog):
     def _lay_out(self, is_workbook: bool) -> None:
         absent = ("separator", "encoding") if is_workbook else ("sheet",)
         fields: list[tuple[str, QWidget]] = [(_CHOICES[k][0], box) for k, box in self.boxes.items() if k not in absent]
-        form = QGridLayout()
-        for place, (title, field) in enumerate([*fields, ("Also missing", self.missing), ("Outcome", self.outcome)]):
-            form.addLayout(column(label(title, "small"), field, spacing=2), *divmod(place, 4))
-            form.setColumnStretch(place % 4, 1)
+        form = field_grid([*fields, ("Also missing", self.missing), ("Outcome", self.outcome)], across=4)
         ending = row(self.summary, None, button("Cancel", self.reject, "large"), self.open_button)
         self.setLayout(column(form, self.keep_rows, self.message, self.view, ending, margin=14, grow=self.view))
         self.resize(960, 600)
@@ -133,7 +125,7 @@ class Preview(QDialog):
     def _show_table(self) -> None:
         table = self._table()
         self._cells.show(table)
-        self.view.resizeColumnsToContents()
+        self.view.fit_columns()
         names = [column.name for column in table.columns] if table is not None else []
         self.outcome.offer(((n, n) for n in names), table.decision.name if table is not None and table.decision else "")
         self.summary.setText("" if table is None else f"{counted(len(table), 'row')}, {counted(len(names), 'column')}")
@@ -188,35 +180,27 @@ class Preview(QDialog):
             self.chosen.emit(replace(self._reading, study=replace(self._reading.study, table=table)))
 
 
-class _Cells(QAbstractTableModel):
+class _Cells(Sheet):
     """The top left of a table. Numbers stand to the right, so that one read as text is seen at once."""
 
-    _table: Table | None = None
+    _columns: Sequence[Column] = ()
 
     def show(self, table: Table | None) -> None:
-        self.beginResetModel()
-        self._table = table
-        self.endResetModel()
+        self.reshape(0, ())
+        if table is not None:
+            self._columns = table.columns[:COLUMNS_SHOWN]
+            self.reshape(min(ROWS_SHOWN, len(table)), [column.name for column in self._columns])
 
-    def rowCount(self, parent: Index | None = None) -> int:
-        return 0 if self._table is None else min(ROWS_SHOWN, len(self._table))
+    def text(self, row: int, column: int) -> str:
+        return spell(self._columns[column].cells.array[row])
 
-    def columnCount(self, parent: Index | None = None) -> int:
-        return 0 if self._table is None else min(COLUMNS_SHOWN, len(self._table.columns))
+    def data(self, index: Index, role: int = Data.DisplayRole) -> Any:
+        if role == Data.TextAlignmentRole:
+            is_text = isinstance(self._columns[index.column()].cells.array[index.row()], str)
+            return (LEFT if is_text else RIGHT) | Qt.AlignmentFlag.AlignVCenter
+        return super().data(index, role)
 
-    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
-        assert self._table is not None
-        shown = self._table.columns[index.column()]
-        cell = shown.cells.array[index.row()]
-        if role == Qt.ItemDataRole.TextAlignmentRole:
-            side = Qt.AlignmentFlag.AlignLeft if isinstance(cell, str) else Qt.AlignmentFlag.AlignRight
-            return side | Qt.AlignmentFlag.AlignVCenter
-        return spell(cell) if role == Qt.ItemDataRole.DisplayRole else None
-
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
-        if role != Qt.ItemDataRole.DisplayRole or self._table is None:
-            return None
-        if orientation is Qt.Orientation.Vertical:
-            return section + 1
-        shown = self._table.columns[section]
-        return f"{shown.name}\n{ROLE_WORDS[shown.role]}"
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = Data.DisplayRole) -> Any:
+        if role == SUBTITLE and orientation == Qt.Orientation.Horizontal and 0 <= section < len(self.titles):
+            return ROLE_NAMES[self._columns[section].role]
+        return super().headerData(section, orientation, role)

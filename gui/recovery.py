@@ -17,8 +17,9 @@ from engine.contracts.job import Job
 from engine.files.saving import replacing
 from gui import dialogs
 from gui.jobs import Jobs, Task
+from gui.messages import MessageBar
 from gui.opening import Opened, Opener
-from gui.widgets import MessageBar, link
+from gui.widgets import link
 
 if TYPE_CHECKING:
     from gui.workspace import Workspace

@@ -3,7 +3,8 @@
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from gui.jobs import Jobs
-from gui.widgets import ShortLabel, holder, link, row
+from gui.layouts import holder, row
+from gui.widgets import ShortLabel, link, named
 
 
 class StatusBar(QStatusBar):
@@ -11,7 +12,7 @@ class StatusBar(QStatusBar):
         super().__init__(sizeGripEnabled=False)
         self._jobs = jobs
         self.note, self._doing = ShortLabel("small"), ShortLabel("muted")
-        self._bar = QProgressBar(textVisible=False, accessibleName="Progress")
+        self._bar = named("Progress", QProgressBar(textVisible=False))
         self._bar.setFixedWidth(160)
         self.stop = link("Stop", jobs.stop_all)
         self._busy = holder(row(None, self._doing, self._bar, self.stop))

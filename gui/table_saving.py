@@ -1,17 +1,14 @@
 """Saves a table for other programs, in the background."""
 
-from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QWidget
 
 from engine.contracts.job import Job
 from gui import dialogs
 from gui.jobs import Jobs
-from gui.widgets import MessageBar
+from gui.messages import MessageBar
 
 if TYPE_CHECKING:
     from engine.table.study import Study
@@ -41,5 +38,4 @@ def _start(path: Path, study: "Study | None", source: Path | None, jobs: Jobs, m
         protect_source(path, source)
         write_table(study or template(), path, job)
 
-    offer = ("Open it", partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path)))
-    jobs.start(f"Saving {path.name}", write, lambda _: messages.say(f"Saved {path.name}.", offer=offer), writes=True)
+    jobs.start(f"Saving {path.name}", write, lambda _: messages.say_saved(path), writes=True)

@@ -6,8 +6,9 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QGridLayout, QPushButton, QSizePolicy
 
+from gui.layouts import centred, column, holder, row, scrolling
 from gui.opening import Opener
-from gui.widgets import button, column, holder, label, link, picture, plain_caption, plain_tip, row, scrolling
+from gui.widgets import button, label, link, picture, plain_caption, plain_tip
 from resources import Example, examples
 
 CARDS_ACROSS = 3
@@ -47,18 +48,14 @@ class Welcome(QFrame):
         own = holder(side)
         own.setFixedWidth(SIDE_WIDTH)
         self.examples = {example.id: _card(example, partial(opener.open_example, example)) for example in examples()}
-        cards = QGridLayout(spacing=12)
+        cards = QGridLayout()
+        cards.setSpacing(12)
         for place, card in enumerate(self.examples.values()):
             cards.addWidget(card, *divmod(place, CARDS_ACROSS))
         heading = label("Or try an example", "title"), label("Everything is set, so just press Run.", "muted")
         samples = column(column(*heading, spacing=0), cards, spacing=12, grow=cards)
         page = holder(row(own, samples, spacing=40, grow=samples))
-        page.setMaximumWidth(WIDEST)
-        centred = row(None, page, None)
-        centred.setStretchFactor(page, 100)
-        area = scrolling("Welcome", column(None, centred, None, margin=20), "welcome")
-        area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setLayout(column(area))
+        self.setLayout(column(scrolling("Welcome", centred(page, WIDEST), "welcome")))
 
 
 class RecentList(QFrame):

@@ -18,7 +18,9 @@ from gui.compare.launcher import CompareLauncher
 from gui.faults import Faults
 from gui.help import Help
 from gui.jobs import Jobs
+from gui.layouts import column, holder
 from gui.menus import Menus
+from gui.messages import MessageBar
 from gui.opening import Opened, Opener
 from gui.recovery import Autosave, Recovered, RecoveryBar
 from gui.settings import THEME
@@ -26,7 +28,6 @@ from gui.status import StatusBar
 from gui.table_saving import save_table_as
 from gui.theme import use_scheme
 from gui.welcome import Welcome
-from gui.widgets import MessageBar, column, holder
 
 if TYPE_CHECKING:
     from engine.table.study import Study
@@ -133,6 +134,7 @@ class MainWindow(QMainWindow):
             space.files.saved.connect(self._refresh)
             space.files.saved.connect(self.opener.recent.add)
             space.results.open_reduced.connect(self._open_reduced)
+            space.files.wrote.connect(self.messages.say_saved)
             space.files.said.connect(lambda text, offer: self.messages.say(text, offer=offer))
             space.method.run.setFocus()
             self.opener.explain(opened)

@@ -14,11 +14,12 @@ from gui.editor.columns import ColumnsPanel
 from gui.editor.roles import RolesBar
 from gui.file_commands import FileCommands
 from gui.jobs import Jobs
+from gui.layouts import column, holder, scrolling
 from gui.panels.inputs import InputTabs
 from gui.panels.method import MethodPanel
 from gui.results.pane import ResultPane
 from gui.runs import Runs
-from gui.widgets import column, holder
+from gui.widgets import named
 
 
 class Workspace(QSplitter):
@@ -31,11 +32,13 @@ class Workspace(QSplitter):
         self.cases, self.columns = CasesPanel(document, jobs), ColumnsPanel(document, jobs)
         self.checker = Checker(document, jobs)
         self.check = CheckPanel(document, self.checker, jobs, self.point_at)
-        self.tabs = QTabWidget(accessibleName="Inputs")
+        self.tabs = named("Inputs", QTabWidget())
+        self.tabs.setMinimumHeight(70)  # each tab scrolls
         self.tabs.tabBar().setAccessibleName("Inputs")
-        self.tabs.addTab(self.cases, "Table")
+        self._table_page = scrolling("Table", column(self.cases))
+        self.tabs.addTab(self._table_page, "Table")
         self.tabs.addTab(self.check, "Check")
-        self.tabs.addTab(self.columns, "Columns")
+        self.tabs.addTab(scrolling("Columns", column(self.columns)), "Columns")
         self.inputs = InputTabs(self.tabs, document, jobs, files)
         self.method = MethodPanel(document, runs.run_or_stop, self.inputs.show_first)
         self.results = ResultPane(document, runs, files, jobs)
@@ -50,11 +53,11 @@ class Workspace(QSplitter):
         self.checker.changed.connect(self._show_check)
 
     def point_at(self, row_ids: Rows, column_place: int | None = None) -> None:
-        self.tabs.setCurrentWidget(self.cases)
+        self.tabs.setCurrentWidget(self._table_page)
         self.cases.point_at(row_ids, column_place)
 
     def open_find(self) -> None:
-        self.tabs.setCurrentWidget(self.cases)
+        self.tabs.setCurrentWidget(self._table_page)
         self.cases.find_bar.open()
 
     def focus_pane(self, by: int) -> None:

@@ -14,8 +14,9 @@ from engine.analysis.comparison.recipe import (
     values_in,
 )
 from engine.contracts.options import Option
+from gui.layouts import column, row
 from gui.panels.ticks import TickList
-from gui.widgets import Chooser, column, entry, label, plain_tip, row
+from gui.widgets import Chooser, entry, label, plain_tip
 
 METHODS_IN_VIEW = 8
 

@@ -22,7 +22,8 @@ from gui.editor.row_bar import RowBar
 from gui.editor.summary import SummaryStrip
 from gui.editor.view import SheetView
 from gui.jobs import Jobs, Task
-from gui.widgets import ShortLabel, column, link, row
+from gui.layouts import column, row
+from gui.widgets import ShortLabel, link
 
 
 class CasesPanel(Panel):

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QAbstractButton, QFrame, QWidget
 
 from engine.analysis.table_check.finding import Finding, Fix
 from engine.contracts.wording import counted
@@ -14,7 +15,8 @@ from engine.table.coding import Rows
 from gui.checker import Checker
 from gui.document import Document
 from gui.jobs import Jobs
-from gui.widgets import button, column, label, link, plain_caption, row, scrolling
+from gui.layouts import column, row, scrolling
+from gui.widgets import button, label, link, plain_caption
 
 
 class Card(QFrame):
@@ -88,6 +90,9 @@ class CheckPanel(QWidget):
         for place, card in enumerate(self.cards):
             self._list.insertWidget(place, card)
             card.show()
+        controls = (control for card in self.cards for control in card.findChildren(QAbstractButton))
+        for before, after in pairwise([self._kept, *controls]):  # or they would come last in the window
+            self.setTabOrder(before, after)
 
     def _show(self, finding: Finding) -> None:
         table = self._document.table

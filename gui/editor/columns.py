@@ -17,7 +17,8 @@ from gui.editor.sheet import Sheet
 from gui.editor.summary import SummaryStrip
 from gui.editor.view import SheetView
 from gui.jobs import Jobs
-from gui.widgets import column, decimal_mark, label, link, row
+from gui.layouts import column, row
+from gui.widgets import decimal_mark, label, link
 
 Key = TypeVar("Key")
 ROLE_NAMES = {Role.CONDITION: "Condition", Role.DECISION: "Outcome", Role.LABEL: "Label", Role.IGNORED: "Ignored"}

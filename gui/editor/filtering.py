@@ -10,7 +10,8 @@ from engine.table.arrangement import ANY_VALUE, Filter
 from engine.table.cells import Cell, as_number, parse, spell
 from engine.table.coding import spell_cut
 from engine.table.table import Column, Kind
-from gui.widgets import column, decimal_mark, entry, label, link, row, shortened
+from gui.layouts import column, row
+from gui.widgets import decimal_mark, entry, label, link, named, shortened
 
 MOST_VALUES_LISTED = 1000
 Ticked, Unticked = Qt.CheckState.Checked, Qt.CheckState.Unchecked
@@ -27,7 +28,7 @@ class FilterDialog(QDialog):
             entry(name, spell_cut(shown, end) if math.isfinite(end) else "", "any")
             for end, name in ((before.low, "From"), (before.high, "To"))
         )
-        self.values, self._fault = QListWidget(accessibleName="Values to show"), label(look="fault", wrap=True)
+        self.values, self._fault = named("Values to show", QListWidget()), label(look="fault", wrap=True)
         self._listed: list[Cell | None] = []
         self._list_values(shown, before)
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
@@ -48,6 +49,7 @@ class FilterDialog(QDialog):
             )
         )
         self._fault.hide()
+        self.resize(440, 420)
 
     def _list_values(self, shown: Column, before: Filter) -> None:
         values, counts = shown.cells.coded[1], value_counts(shown)

@@ -14,7 +14,8 @@ from gui.document import Document
 from gui.editor.cases_sheet import CasesSheet
 from gui.editor.view import SheetView
 from gui.jobs import Jobs, Task
-from gui.widgets import decimal_mark, entry, label, link, row
+from gui.layouts import row
+from gui.widgets import decimal_mark, entry, label, link
 
 
 class FindBar(QFrame):

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QMenu, QPushButton, QSizePolicy
 from engine.table import edits
 from engine.table.table import Column, Role
 from gui.document import Document, Panel
-from gui.widgets import Chooser, label, plain_caption, row
+from gui.layouts import row
+from gui.widgets import Chooser, label, named, plain_caption
 
 MOST_IN_MENU = 60
 LABELS_WIDTH = 190
@@ -20,7 +21,7 @@ class RolesBar(Panel):
         self.outcome = Chooser("Outcome", lambda name: self._set(document.table.column(name), Role.DECISION))
         self.outcome.setPlaceholderText("Choose a column")
         self.outcome.setToolTip("The column that the tests should tell")
-        self.labels = QPushButton(accessibleName="Labels")
+        self.labels = named("Labels", QPushButton())
         self.labels.setProperty("look", "menu")
         self.labels.setToolTip("Columns such as an ID or notes, which name a case but are no test")
         self.labels.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)

@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QFrame
 from engine.table.arrangement import Arrangement
 from gui.editor.cases_sheet import CasesSheet
 from gui.editor.view import SheetView
-from gui.widgets import ShortLabel, link, row
+from gui.layouts import row
+from gui.widgets import ShortLabel, link
 
 
 class RowBar(QFrame):

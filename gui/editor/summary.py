@@ -8,8 +8,9 @@ from engine.analysis.summary import Summary, summarise
 from engine.contracts.wording import counted
 from engine.table.table import Column, Table
 from gui.jobs import Jobs, Task
+from gui.layouts import column, row
 from gui.theme import colours
-from gui.widgets import ShortLabel, column, label, plain_tip, row, selectable
+from gui.widgets import ShortLabel, label, plain_tip, selectable
 
 PAUSE = 60  # milliseconds, so that running along the columns does not summarise each one
 WIDEST_BAR = 64

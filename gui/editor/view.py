@@ -23,7 +23,7 @@ from engine.files.sheets import from_clipboard, to_clipboard
 from engine.table.cells import parse
 from gui.editor.header import Header
 from gui.editor.sheet import Index, Sheet
-from gui.widgets import Keys, command
+from gui.keys import Keys, command
 
 MOST_CELLS_COPIED = 1_000_000
 MOST_CELLS_AS_HTML = 20_000
@@ -35,7 +35,8 @@ class SheetView(QTableView):
     refused = Signal(Exception)
 
     def __init__(self, sheet: Sheet, name: str, row_titles: bool = False) -> None:
-        super().__init__(wordWrap=False, tabKeyNavigation=False)
+        super().__init__(wordWrap=False)
+        self.setTabKeyNavigation(False)
         self.sheet = sheet
         sheet.setParent(self)
         self.setAccessibleName(name)

@@ -1,6 +1,6 @@
 """The tabs for what a method reads besides the table. Only those of the chosen method are shown."""
 
-from PySide6.QtCore import QObject, Qt
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QTabWidget
 
 from engine.methods.catalogue import find_method
@@ -8,11 +8,11 @@ from engine.methods.method import Input
 from gui.document import Document
 from gui.file_commands import FileCommands
 from gui.jobs import Jobs
+from gui.layouts import column, scrolling
 from gui.panels.losses import LossesPanel
 from gui.panels.marks import CENTRES, CUTS, MarksPanel
 from gui.panels.orders import OrdersPanel
 from gui.panels.prices import PricesPanel
-from gui.widgets import column, scrolling
 
 TITLES = {
     Input.PRICES: "Prices",
@@ -35,9 +35,7 @@ class InputTabs(QObject):
         self._places = {}
         panels = (self.prices, self.losses, self.intervals, self.terms, self.orders)
         for (kind, title), panel in zip(TITLES.items(), panels, strict=True):
-            page = scrolling(title, column(panel))
-            page.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # it follows the focus of its fields
-            self._places[kind] = tabs.addTab(page, title)
+            self._places[kind] = tabs.addTab(scrolling(title, column(panel)), title)
         document.changed.connect(self._refresh)
         self._refresh()
 

@@ -15,9 +15,10 @@ from gui.document import Document, Panel
 from gui.editor.header import SUBTITLE
 from gui.editor.sheet import Data, Sheet
 from gui.editor.view import SheetView
+from gui.layouts import column, holder, row
 from gui.results.charts import ChartView
 from gui.results.figure import Figure, SavePicture
-from gui.widgets import Chooser, button, column, decimal_mark, holder, label, row, set_look
+from gui.widgets import Chooser, button, decimal_mark, label, plain_tip, set_look
 
 EXPLANATIONS = {
     LossModel.MATRIX: "What does each decision cost, given what the case really is? Use the same unit as the prices.",
@@ -60,7 +61,8 @@ class LossesSheet(Sheet):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Data.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Vertical:
-            return self._losses.actions[section] if role == Data.DisplayRole and section < self.height else None
+            action = self._losses.actions[section] if section < self.height else ""
+            return action if role == Data.DisplayRole else plain_tip(action) if role == Data.ToolTipRole else None
         return "if truly this" if role == SUBTITLE else super().headerData(section, orientation, role)
 
 

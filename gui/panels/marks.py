@@ -19,10 +19,11 @@ from engine.table.study import Study
 from engine.table.table import Column, Kind
 from gui.document import Document, Panel
 from gui.jobs import Jobs, Task
+from gui.layouts import column, holder, row
 from gui.results.charts import ChartView
 from gui.results.figure import Figure, SavePicture
 from gui.theme import colours
-from gui.widgets import Chooser, button, column, decimal_mark, entry, holder, label, row
+from gui.widgets import Chooser, button, decimal_mark, entry, label
 
 HINT = "Drag a line to move it, or off the chart to remove it. Double-click to add one."
 
@@ -68,16 +69,14 @@ class MarksChart(ChartView):
         top = below.max() * 1.05
         for (term, (x, degrees)), centre in zip(picture.curves.items(), picture.marks, strict=False):
             self.plot.addItem(
-                pg.PlotCurveItem(
-                    np.array(x), np.array(degrees) * top, pen=pg.mkPen(colours().ink, width=1.5), antialias=True
-                )
+                pg.PlotCurveItem(np.array(x), np.array(degrees) * top, pen=self.pen(colours().ink, 1.5), antialias=True)
             )
             self.plot.addItem(words := pg.TextItem(term, colours().ink, anchor=(0.5, 1), fill=colours().paper))
             words.setPos(centre, top)
             words.setZValue(2)
         pens = {
-            "pen": pg.mkPen(colours().ink, width=2, style=Qt.PenStyle.DashLine),
-            "hoverPen": pg.mkPen(colours().accent, width=4),
+            "pen": self.pen(colours().ink, 2, Qt.PenStyle.DashLine),
+            "hoverPen": self.pen(colours().accent, 4),
         }
         self.lines = [pg.InfiniteLine(mark, movable=True, **pens) for mark in picture.marks]
         for line in self.lines:

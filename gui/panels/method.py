@@ -1,6 +1,7 @@
 """The method, its options, and Run. The form is built from what each method declares."""
 
 from collections.abc import Callable
+from itertools import pairwise
 
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
@@ -10,8 +11,10 @@ from engine.methods.catalogue import METHODS, RECOMMENDED, find_method
 from engine.methods.method import Method, Misfit
 from engine.table.study import Study
 from gui.document import Document, Panel
+from gui.layouts import column, field_grid, holder, row
+from gui.messages import MessageBar
 from gui.panels.ticks import TickList
-from gui.widgets import Chooser, MessageBar, button, column, entry, holder, label, link, plain_tip, row, set_look
+from gui.widgets import Chooser, button, entry, label, link, named, plain_tip, set_look
 
 
 class MethodPanel(Panel):
@@ -31,7 +34,7 @@ class MethodPanel(Panel):
         self._summary = label(look="muted", wrap=True)
         self._ticks = QFormLayout()
         self._changed, self._citation = label(look="small", wrap=True), label(look="small", wrap=True)
-        self._form = QFormLayout(verticalSpacing=4)
+        self._form = QFormLayout()
         self._options = holder(column(self._form, self._citation))
         self._built_for: Method | None = None
         chooser = row(self.method, self.toggle, self.run, grow=self.method)
@@ -105,11 +108,15 @@ class MethodPanel(Panel):
                 form.removeRow(0)
         self.fields = {option.key: self._field(option) for option in method.options}
         for option in method.options:
-            name, field = label(option.label), self.fields[option.key]
-            for part in (name, field):
-                part.setToolTip(plain_tip(option.help))
-            name.setBuddy(field)
-            (self._ticks if isinstance(option, Names) else self._form).addRow(name, field)
+            self.fields[option.key].setToolTip(plain_tip(option.help))
+            if isinstance(option, Names):
+                self._ticks.addRow(label(option.label), self.fields[option.key])
+        others = [(one.label, self.fields[one.key]) for one in method.options if not isinstance(one, Names)]
+        self._form.addRow(holder(field_grid(others, across=2)))
+        for before, after in pairwise(
+            [self.run, *self.fields.values()]
+        ):  # or the new fields would come last in the window
+            self.setTabOrder(before, after)
 
     def _field(self, option: Option) -> QWidget:
         if isinstance(option, Choice):
@@ -117,7 +124,7 @@ class MethodPanel(Panel):
         if isinstance(option, Names):
             return TickList(option.label, lambda names: self._set(option, Names.joined(names)))
         if isinstance(option, Switch):
-            box = QCheckBox(accessibleName=option.label)
+            box = named(option.label, QCheckBox("Yes"))
             box.clicked.connect(lambda checked: self._set(option, checked))
             return box
         line = entry(option.label, hint=option.describe(option.default))

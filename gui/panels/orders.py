@@ -8,7 +8,8 @@ from engine.table.cells import Cell, spell
 from engine.table.orders import proposed_order, unordered_values
 from engine.table.table import Column, Role
 from gui.document import Document, Panel
-from gui.widgets import button, column, label, link, plain_tip, row, shortened
+from gui.layouts import column, row
+from gui.widgets import button, label, link, plain_tip, shortened
 
 MOST_VALUES = 500
 LONGEST_NAME = 130  # pixels

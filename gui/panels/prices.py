@@ -12,7 +12,8 @@ from engine.table.table import Column
 from gui.document import Document, Panel
 from gui.editor.sheet import Block, Sheet
 from gui.editor.view import SheetView
-from gui.widgets import button, column, decimal_mark, label, row, set_look
+from gui.layouts import column, row
+from gui.widgets import button, decimal_mark, label, named, set_look
 
 PARTS = ("name", "own", "group", "shared")
 NAME, OWN, GROUP, SHARED = range(4)
@@ -115,7 +116,7 @@ class RandomPricesDialog(QDialog):
         form, self._boxes = QFormLayout(self), []
         form.addRow(label("Whole numbers. The same seed gives the same prices.", "muted"))
         for name, value in (("Seed", 1), ("Lowest price", 1), ("Highest price", 100)):
-            self._boxes.append(QSpinBox(maximum=10**9, value=value, accessibleName=name))
+            self._boxes.append(named(name, QSpinBox(maximum=10**9, value=value)))
             form.addRow(name, self._boxes[-1])
         buttons = QDialogButtonBox(QDialogButtonBox.StandardButton.Ok | QDialogButtonBox.StandardButton.Cancel)
         buttons.accepted.connect(self.accept)

@@ -9,7 +9,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import QToolTip
 
 from engine.contracts.blocks import Bars, Chart, Curves, Lines, Style
@@ -29,7 +29,7 @@ class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has
         super().__init__()
         self._name_room = 260 if wide else LONGEST_NAME
         self._drawing: Callable[[], None] = lambda: None
-        self._colours = colours()
+        self._drawn_for = (colours(), self.devicePixelRatioF())
         self._readings: Callable[[QPointF], list[str]] = lambda _: []
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAntialiasing(True)
@@ -51,25 +51,31 @@ class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has
     def show_drawing(self, drawing: Callable[[], None], readings: Callable[[QPointF], list[str]]) -> None:
         """`drawing` is called again when the colours change. `readings` gives the values at a point of the plot."""
         self._drawing, self._readings = drawing, readings
+        self._drawn_for = (colours(), self.devicePixelRatioF())
         self._redraw()
 
+    def pen(self, colour: str, width: float, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+        """pyqtgraph's widths are in the device's own pixels."""
+        pen: QPen = pg.mkPen(colour, width=width * self._drawn_for[1], style=style)
+        return pen
+
     def _redraw(self) -> None:
-        self._colours = colours()
         self.setBackground(colours().paper)
         self.plot.clear()
         for side in ("left", "bottom"):
-            self.plot.getAxis(side).setPen(colours().edge)
+            self.plot.getAxis(side).setPen(self.pen(colours().edge, 1))
             self.plot.getAxis(side).setTextPen(colours().muted)
         self._drawing()
 
-    def _match_theme(self) -> None:
-        if self._colours is not colours():
+    def _suit(self, scale: float) -> None:
+        if self._drawn_for != (colours(), scale):
+            self._drawn_for = (colours(), scale)
             self._redraw()
             self.ci.layout.activate()
             self.plot.layout.activate()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        self._match_theme()
+        self._suit(self.devicePixelRatioF())
         super().paintEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -104,9 +110,14 @@ class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has
         self.legend.setText("<br>".join(lines), color=colours().ink)
 
     def paint_on(self, painter: QPainter) -> None:
-        self._match_theme()
+        self._suit(scale := painter.transform().m11())
+        points = [item for item in self.scene().items() if isinstance(item, pg.ScatterPlotItem)]
+        for item in points:
+            item.setExportMode(True, {"resolutionScale": scale})
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self.render(painter, QRectF(self.rect()), self.rect())
+        for item in points:
+            item.setExportMode(False)
 
     def sizeHint(self) -> QSize:
         return QSize(300, 160)
@@ -168,7 +179,7 @@ class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has
                 "symbolBrush": colour,
                 "symbolPen": colour,
             }
-            self.plot.plot(x[np.isfinite(y)], y[np.isfinite(y)], pen=pg.mkPen(colour, width=2), antialias=True, **marks)
+            self.plot.plot(x[np.isfinite(y)], y[np.isfinite(y)], pen=self.pen(colour, 2), antialias=True, **marks)
         self.name_axes(swept.name, chart.axis)
         self.plot.getAxis("bottom").setTicks([[(value, f"{value:g}") for value in swept.values]])
 
@@ -176,7 +187,7 @@ class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has
         against, *lines = chart.data.fields
         x = np.asarray(against.values, float)
         for place, line in enumerate(lines):
-            pen = pg.mkPen(colours().of_series(place), width=2)
+            pen = self.pen(colours().of_series(place), 2)
             curve = pg.PlotDataItem(
                 x, np.asarray(line.values, float), pen=pen, antialias=True, stepMode="right" if chart.steps else None
             )
@@ -192,7 +203,7 @@ class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has
             }
             self.plot.addItem(
                 pg.InfiniteLine(
-                    at, pen=pg.mkPen(colours().muted, style=Qt.PenStyle.DashLine), label=words, labelOpts=style
+                    at, pen=self.pen(colours().muted, 1, Qt.PenStyle.DashLine), label=words, labelOpts=style
                 )
             )
         self.name_axes(against.name, chart.axis)

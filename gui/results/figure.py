@@ -1,16 +1,21 @@
 """A picture with its title and footnote, and the way pictures become PNG and SVG."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QRect, QSize
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
+from engine.contracts.job import Job
+from engine.files.saving import replacing
+from gui.layouts import column, row
 from gui.theme import LIGHT, on_white
-from gui.widgets import ShortLabel, column, label, link, row
+from gui.widgets import ShortLabel, label, link
 
 PNG_SCALE = 3
+PICTURE_KINDS = {".png": "PNG image", ".svg": "SVG drawing"}
 Paint = Callable[[QPainter], None]
 SavePicture = Callable[[str, QSize, Paint], None]
 
@@ -40,6 +45,17 @@ def svg_bytes(size: QSize, paint: Paint, dots_per_inch: int) -> bytes:
         painter.fillRect(generator.viewBox(), QColor(LIGHT.paper))
         paint(painter)
     return bytes(buffer.data().data())
+
+
+def picture_writer(size: QSize, paint: Paint, dots_per_inch: int) -> Callable[[Path, Job], None]:
+    """Paints at once: a result that arrives while the file is being named would replace the chart."""
+    image, drawing = as_image(size, paint), svg_bytes(size, paint, dots_per_inch)
+
+    def write(path: Path, job: Job) -> None:
+        with replacing(path) as file:
+            file.write(drawing if path.suffix.lower() == ".svg" else png_bytes(image))
+
+    return write
 
 
 class Figure(QWidget):

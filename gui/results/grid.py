@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 
 from engine.contracts.blocks import Grid, Style
@@ -14,8 +14,8 @@ from engine.table.cells import spell
 from gui.editor.sheet import Sheet
 from gui.editor.view import SheetView
 
-MOST_ROWS_IN_VIEW = 16
-MOST_LINES = 6  # in one cell
+FEWEST_ROWS_IN_VIEW, MOST_ROWS_IN_VIEW = 5, 16
+MOST_LINES = 12  # in one cell
 NARROWEST_TEXT = 150
 COLUMNS_WRAPPED = 40
 PointAt = Callable[[NDArray[np.int64]], None]
@@ -68,14 +68,14 @@ class GridSheet(Sheet):
 
 
 class GridView(SheetView):
-    """As tall as its rows, up to a limit, and as wide as the page."""
+    """As wide as the page, and as tall as its rows, up to a limit; or, if it `fills`, as the page."""
 
     picked = Signal(int)  # a line of the grid
 
-    def __init__(self, grid: Grid) -> None:
+    def __init__(self, grid: Grid, fills: bool = False) -> None:
         sheet = GridSheet(grid)
         super().__init__(sheet, grid.title)
-        self.lines = sheet
+        self.lines, self._fills = sheet, fills
         self.horizontalHeader().sectionPressed.disconnect()  # a click sorts, and selects nothing
         self.horizontalHeader().sectionClicked.connect(sheet.sort_by)
         self.clicked.connect(lambda index: self.picked.emit(int(sheet.order[index.row()])))
@@ -91,14 +91,21 @@ class GridView(SheetView):
             self._widths,
         )
         self._rows_in_view = min(len(grid), MOST_ROWS_IN_VIEW)
-        self.setFixedHeight(self.height_for(self._rows_in_view))
+        if fills:
+            self.setMinimumHeight(self.height_for(FEWEST_ROWS_IN_VIEW))
+        else:
+            self.setFixedHeight(self.height_for(self._rows_in_view))
         self.verticalScrollBar().valueChanged.connect(self._fit_rows)
         sheet.dataChanged.connect(self._fit_rows)
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         """Long text gives way first, and wraps."""
         super().resizeEvent(event)
         if event.size().width() == event.oldSize().width():
+            self._fit_rows()
             return
         spare = self.viewport().width() - int(self._widths.sum())
         give = self._widths if spare >= 0 else self._widths - self._least
@@ -106,17 +113,21 @@ class GridView(SheetView):
         for place, width in enumerate(widths.tolist()):
             self.setColumnWidth(place, width)
         self._fit_rows()
+        if self._fills:
+            return
         rows = sum(map(self.rowHeight, range(self._rows_in_view))) or self.height_for(self._rows_in_view)
         scroll_bar = self.horizontalScrollBar().sizeHint().height() * (widths.sum() > self.viewport().width())
+        height = self.height_for(0) + rows
+        if len(self.lines.order) > MOST_ROWS_IN_VIEW:  # it scrolls anyway
+            height = min(height, self.height_for(MOST_ROWS_IN_VIEW))
         # It only grows, or a scroll bar that comes and goes could keep it resizing.
-        self.setFixedHeight(
-            max(self.height(), min(self.height_for(0) + rows, self.height_for(MOST_ROWS_IN_VIEW)) + int(scroll_bar))
-        )
+        self.setFixedHeight(max(self.height(), height + int(scroll_bar)))
 
     def _fit_rows(self) -> None:
         metrics, first = self.fontMetrics(), max(0, self.rowAt(0))
         wrapping = [place for place in np.flatnonzero(self._widths > self._least).tolist() if place < COLUMNS_WRAPPED]
-        for row in range(first, min(self.sheet.height, first + MOST_ROWS_IN_VIEW + 1)):
+        in_view = max(MOST_ROWS_IN_VIEW, self.height() // self.verticalHeader().defaultSectionSize())
+        for row in range(first, min(self.sheet.height, first + in_view + 1)):
             boxes = (
                 metrics.boundingRect(
                     0, 0, self.columnWidth(c) - 16, 0, Qt.TextFlag.TextWordWrap, self.sheet.shown(row, c)

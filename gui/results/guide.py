@@ -5,11 +5,21 @@ from functools import partial
 
 from PySide6.QtWidgets import QRadioButton
 
-from engine.contracts.wording import counted, listed
+from engine.contracts.wording import counted
 from engine.methods.catalogue import RECOMMENDED, find_method
+from engine.methods.method import Input
 from gui.document import Document, Panel
+from gui.layouts import Item, column, first_steps, row
 from gui.panels.inputs import TITLES
-from gui.widgets import button, column, first_steps, label, row, shortened
+from gui.widgets import button, label, shortened
+
+MEANINGS = {
+    Input.PRICES: "what each test costs.",
+    Input.LOSSES: "what each wrong decision costs.",
+    Input.INTERVALS: "where numbers are cut. This is done for you.",
+    Input.TERMS: "low, medium and high. These are fitted for you.",
+    Input.ORDERS: "which way is better, in each column.",
+}
 
 
 class Guide(Panel):
@@ -20,10 +30,10 @@ class Guide(Panel):
         for question, choice in self.questions.items():
             choice.clicked.connect(partial(self._choose, question))
         self.run = button("Find the answer", run, "primary", "The same as Run (F5)")
-        steps = {
+        steps: dict[str, Item] = {
             "Check the outcome": self.outcome,
             "Choose your question": column(*self.questions.values(), spacing=2),
-            "Look over its inputs": self.inputs,
+            "Look over its tabs, on the left": self.inputs,
             "Run, and the answer appears here": row(self.run, None),
         }
         self.setLayout(column(first_steps("From this table to an answer", steps), margin=6))
@@ -42,9 +52,5 @@ class Guide(Panel):
             if table.decision
             else "At the top left, choose the column that the others should tell."
         )
-        tabs = [TITLES[kind] for kind in method.inputs]
-        self.inputs.setText(
-            f"This question also reads the {listed(tabs)} {'tabs' if len(tabs) > 1 else 'tab'}, on the left."
-            if tabs
-            else "This method needs nothing but the table."
-        )
+        lines = [f"{TITLES[kind]}: {MEANINGS[kind]}" for kind in method.inputs]
+        self.inputs.setText("\n".join(lines) or "This method needs nothing but the table.")

@@ -5,14 +5,13 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QDialog, QPushButton, QWidget
 
 from engine.analysis.new_cases import Decided, decide_cases, needed_columns
 from engine.analysis.result import Result
 from engine.contracts.errors import InputError
 from engine.contracts.job import Job
 from engine.files.opening import open_cases
-from engine.files.saving import protect_source
 from engine.reports.new_cases import decision_fields, new_cases_report
 from engine.table import edits
 from engine.table.cells import spell
@@ -20,8 +19,10 @@ from engine.table.table import Cells, Role, Table
 from gui import dialogs
 from gui.editor.sheet import Block, Sheet
 from gui.editor.view import SheetView
+from gui.errands import Errands
 from gui.jobs import Jobs, Task
-from gui.widgets import MessageBar, button, column, decimal_mark, label, row
+from gui.layouts import column, row
+from gui.widgets import button, decimal_mark, label
 
 
 class NewCasesSheet(Sheet):
@@ -65,15 +66,16 @@ class NewCases(QDialog):
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"New cases – {title}")
-        self._result, self._jobs, self._folder, self._sources = result, jobs, folder, [source]
+        self._result, self._errands = result, Errands(self, jobs)
+        self._errands.folder, self._errands.sources = folder, [source] if source else []
         self._decider = cache(result.decider)
         self._task: Task | None = None
         self.sheet = NewCasesSheet(_no_cases(result), self._decide)
         self.view = SheetView(self.sheet, "New cases", row_titles=True)
         self.view.allow_editing()
         self.view.horizontalHeader().setStretchLastSection(True)
-        self.message = MessageBar(closable=True)
-        self.view.refused.connect(self._refuse)
+        self.message = self._errands.messages
+        self.view.refused.connect(self._errands.refuse)
         advice = label("Type or paste a case, or open a sheet of them. Its columns are matched by name.", "muted")
         tools = row(
             advice,
@@ -82,37 +84,20 @@ class NewCases(QDialog):
             button("Export to Excel…", self._export, icon="export"),
         )
         self.setLayout(column(tools, self.message, self.view, margin=12, grow=self.view))
-        for made in self.findChildren(type(self.message.offer)):
+        for made in self.findChildren(QPushButton):
             made.setAutoDefault(False)  # Enter belongs to the grid
         self.view.fit_columns(least=110)
         self.view.go_to(0, 0)
         self.view.setFocus()
         self.resize(min(1100, parent.window().width() - 60), 440)
 
-    def _refuse(self, error: Exception) -> None:
-        self.message.say(str(error), "fault")
-
-    def _start(self, doing: str, work: Callable[[Job], Callable[[], object]], writes: bool = False) -> Task:
-        """The work gives what to do next. Its refusals are shown here, not behind this window."""
-
-        def guarded(job: Job) -> Callable[[], object]:
-            try:
-                return work(job)
-            except InputError as error:
-                reason = InputError(str(error))
-                return lambda: self._refuse(reason)
-
-        self.message.hide()
-        return self._jobs.start(doing, guarded, lambda then: then(), writes)
-
     def _decide(self, cases: Table) -> None:
-        def work(job: Job) -> Callable[[], object]:
-            decided = decide_cases(self._decider(), cases, job)
-            return lambda: self._show(cases, decided)
-
+        self.message.hide()
         self.sheet.load(cases, ())
-        self._jobs.drop(self._task)
-        self._task = self._start("Deciding", work)
+        self._errands.jobs.drop(self._task)
+        self._task = self._errands.start(
+            "Deciding", lambda job: decide_cases(self._decider(), cases, job), partial(self._show, cases)
+        )
 
     def _show(self, cases: Table, decided: Sequence[Decided]) -> None:
         self.sheet.load(cases, decided)
@@ -120,34 +105,26 @@ class NewCases(QDialog):
             self.view.fit_columns(least=110, most=260)
 
     def _open(self) -> None:
-        def work(job: Job) -> Callable[[], object]:
-            assert path
+        def read(path: Path, job: Job) -> Table:
             cases = open_cases(path, job)
             needed = needed_columns(self._result.chosen, cases)
             labels = [column for column in cases.with_role(Role.LABEL) if column not in needed]
-            return lambda: self._decide(replace(cases, columns=(*labels, *needed)))
+            return replace(cases, columns=(*labels, *needed))
 
-        if path := dialogs.ask_to_open(self, "Open new cases", self._folder):
-            self._sources.append(path)
-            self._start(f"Reading {path.name}", work)
+        if path := dialogs.ask_to_open(self, "Open new cases", self._errands.folder):
+            self._errands.sources.append(path)
+            self._errands.start(f"Reading {path.name}", partial(read, path), self._decide)
 
     def _export(self) -> None:
         self.view.commit_typing()
         cases = self.sheet.cases
 
-        def work(job: Job) -> Callable[[], object]:
+        def write(path: Path, job: Job) -> None:
             from engine.files.workbook import write_workbook  # openpyxl is slow to load
 
-            assert path
-            for source in self._sources:
-                protect_source(path, source)
             write_workbook(new_cases_report(self._result, cases, decide_cases(self._decider(), cases, job)), path, job)
-            return partial(self.message.say, f"Saved {path.name}.")
 
-        if path := dialogs.ask_to_save(
-            self, "Export the decisions", self._folder, "New cases", {".xlsx": "Excel workbook"}
-        ):
-            self._start(f"Exporting {path.name}", work, writes=True)
+        self._errands.save("New cases", {".xlsx": "Excel workbook"}, write)
 
 
 def _no_cases(result: Result) -> Table:

@@ -4,19 +4,23 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from engine.contracts.blocks import Adoptable, Bars, Block, Chart, Grid, Note, Ranks, Section, Shades
 from engine.contracts.wording import listed
 from engine.reports.text import figures_text
+from gui.layouts import column, holder, row, scrolling
+from gui.messages import MessageBar
 from gui.results.bold import BestInBold
 from gui.results.charts import ChartView
 from gui.results.diagrams import RanksView, ShadesView
 from gui.results.figure import Figure, SavePicture
 from gui.results.grid import GridView, PointAt
-from gui.widgets import MessageBar, column, entry, holder, link, row, scrolling
+from gui.widgets import entry, link
 
 ROWS_WORTH_FILTERING = range(10, 20_001)
+ROWS_THAT_FILL = 14
 
 
 @dataclass(frozen=True)
@@ -34,16 +38,21 @@ def section_page(section: Section, actions: Actions, calm: bool) -> QWidget:
     """A calm page shows its notes and first figure, and keeps the rest a click away."""
     notes = [_note(block) for block in section.blocks if isinstance(block, Note)]
     blocks = [block for block in section.blocks if not isinstance(block, Note)]
-    figures = [_figure(block, actions, roomy=calm or len(blocks) == 1) for block in blocks]
+    # A long grid alone takes the page's height, so that there is one scroll bar and not one inside another.
+    fills = len(blocks) == 1 and isinstance(blocks[0], Grid) and len(blocks[0]) >= ROWS_THAT_FILL
+    figures = [_figure(block, actions, calm or len(blocks) == 1, fills) for block in blocks]
     if calm and not actions.wide and len(figures) > 1:
         rest = holder(column(*figures[1:]))
         more = link("Show the figures", lambda: rest.setVisible(more.isChecked()))
         more.setCheckable(True)
         rest.hide()
         figures[1:] = [holder(row(more, None)), rest]
-    layout = column(*notes, *figures, None)
+    layout = column(*notes, *figures, grow=figures[0]) if fills else column(*notes, *figures, None)
     layout.setContentsMargins(0, 10, 4, 0)
-    return scrolling(section.title, layout)
+    page = scrolling(section.title, layout)
+    page.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a page of charts has no control to scroll it by
+    page.setProperty("look", "focusable")
+    return page
 
 
 def _note(note: Note) -> QWidget:
@@ -52,7 +61,7 @@ def _note(note: Note) -> QWidget:
     return bar
 
 
-def _figure(block: Block, actions: Actions, roomy: bool) -> QWidget:
+def _figure(block: Block, actions: Actions, roomy: bool, fills: bool) -> QWidget:
     if isinstance(block, Ranks | Shades):
         figure = Figure(RanksView(block) if isinstance(block, Ranks) else ShadesView(block), actions.save_picture)
         figure.describe(block.title, block.data.footnote)
@@ -65,7 +74,7 @@ def _figure(block: Block, actions: Actions, roomy: bool) -> QWidget:
         figure = Figure(view, actions.save_picture)
     else:
         assert isinstance(block, Grid)
-        view, grid = GridView(block), block
+        view, grid = GridView(block, fills), block
         figure = Figure(view)
         _add_tools(figure, view, grid, actions)
     thing, hint = "point" if isinstance(block, Chart) else "line", ""

@@ -1,10 +1,9 @@
 """The right-hand side: one sentence, then the evidence, with earlier runs to go back to."""
 
-import html
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedLayout, QWidget
 
 from engine.analysis.follow_ups import can_hold_out
@@ -15,12 +14,15 @@ from engine.methods.min_cost import MY_SUBSET
 from gui.document import Document
 from gui.file_commands import FileCommands
 from gui.jobs import Jobs
+from gui.layouts import column, holder, row
+from gui.messages import MessageBar
+from gui.results.answer import Answer
 from gui.results.guide import Guide
 from gui.results.new_cases import NewCases
 from gui.results.page import Actions
 from gui.results.sections import Sections
 from gui.runs import Runs
-from gui.widgets import Chooser, MessageBar, button, column, holder, label, row, selectable
+from gui.widgets import Chooser, button
 
 
 class ResultPane(QWidget):
@@ -37,8 +39,7 @@ class ResultPane(QWidget):
             "New cases…", self.open_new_cases, tip="Decide cases that are not in the table", icon="cases"
         )
         self.state = MessageBar()
-        self.sentence = selectable(label(look="answer", wrap=True))
-        self.sentence.setTextFormat(Qt.TextFormat.RichText)
+        self.sentence = Answer()
         self.sections = evidence = Sections(files.save_picture)
         self._heading = holder(row(self.earlier, new_cases, self.export, grow=self.earlier))
         self.guide = Guide(document, runs.start)
@@ -90,7 +91,7 @@ class ResultPane(QWidget):
 
     def _show(self, report: Report) -> None:
         self._report = report
-        self.sentence.setText(f"<b>{html.escape(report.lead)}</b>{html.escape(report.rest)}")
+        self.sentence.say(report.lead, report.rest)
         result = self._runs.current.result if self._runs.current else None
         open_table = partial(self.open_reduced.emit, result.reduced_study) if result else None
         self.sections.offer(

@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from engine.contracts.blocks import Section
 from engine.contracts.tree import SearchTree
+from gui.layouts import column
 from gui.results.figure import SavePicture
 from gui.results.page import Actions, section_page
 from gui.tree.view import TreeView
-from gui.widgets import column
 
 DETAILS = "Details"
 

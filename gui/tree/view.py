@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QSlider, QWidget
 
 from engine.contracts.tree import SearchTree
 from engine.contracts.wording import counted
+from gui.layouts import column, holder, row
 from gui.results.figure import SavePicture
 from gui.theme import icon
 from gui.tree.canvas import TreeCanvas
-from gui.widgets import column, holder, label, link, row, selectable, tool
+from gui.widgets import label, link, selectable, tool
 
 HINT = (
     "Each node adds one attribute to the set on its left. Click one for its numbers; double-click to fold or unfold it."

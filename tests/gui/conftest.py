@@ -1,6 +1,6 @@
 import pytest
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, QPoint, QSettings, Qt
-from PySide6.QtWidgets import QAbstractButton, QApplication
+from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QPoint, QSettings, Qt
+from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
 
 from engine.contracts.errors import InputError
 from engine.contracts.job import Job
@@ -34,7 +34,9 @@ class User:
         self.qtbot.mouseClick(widget, Qt.MouseButton.LeftButton)
 
     def press(self, text):
-        self.click(next(b for b in self.window.findChildren(QAbstractButton) if b.text() == text and b.isVisible()))
+        QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
+        within = QApplication.activeModalWidget() or self.window
+        self.click(next(b for b in within.findChildren(QAbstractButton) if b.text() == text and b.isVisible()))
 
     def pick(self, text):
         """From the menu that is open."""
@@ -42,6 +44,16 @@ class User:
         action = next(action for action in menu.actions() if action.text() == text)
         self.qtbot.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
         self.window.activateWindow()
+
+    def command(self, *path):
+        """From the menu bar, such as "View", "Theme", "Dark"."""
+        actions = self.window.menuBar().actions()
+        for text in path:
+            action = next(action for action in actions if action.text().replace("&", "") == text)
+            actions = [
+                one for menu in self.window.findChildren(QMenu) if menu.menuAction() is action for one in menu.actions()
+            ]
+        action.trigger()
 
     def column_menu(self, place, text):
         view = self.space.cases.view

@@ -13,7 +13,9 @@ from engine.table.study import Study
 from tests.helpers import example, hard_study, plain_table, table_from, texts
 
 
-def test_an_example_is_one_click_from_a_result_and_one_more_from_a_workbook(user):
+def test_three_clicks_and_the_file_dialog_lead_from_launch_to_a_workbook(user):
+    clicks, click = [], user.click
+    user.click = lambda widget: (clicks.append(widget), click(widget))
     user.open_example("clinic")
     user.run()
     sentence = user.space.runs.current.report.sentence
@@ -22,6 +24,18 @@ def test_an_example_is_one_click_from_a_result_and_one_more_from_a_workbook(user
     user.press("Export to Excel…")
     user.wait()
     assert load_workbook(path)["Summary"]["A2"].value == sentence
+    assert len(clicks) == 3
+
+
+def test_an_empty_result_leads_the_way_on_ones_own_table(user):
+    user.will_pick("own.csv").write_text("colour,size,ripe\n" + "red,big,yes\ngreen,big,no\nred,small,yes\n" * 4)
+    user.press("Open a table…")
+    user.wait()
+    assert "“ripe” from 2 other columns" in user.space.results.guide.outcome.text()
+    user.space.results.guide.questions["Which attributes can I drop?"].click()
+    user.press("Find the answer")
+    user.wait()
+    assert user.space.results.sentence.text().startswith("Keep colour")
 
 
 def test_a_result_is_stale_exactly_while_its_inputs_differ(user):
@@ -111,7 +125,7 @@ def test_a_fix_is_offered_in_place(user):
 def test_markup_in_names_is_shown_as_typed(user):
     user.open_study(Study("tags", table_from(["<h1>x</h1>", "<i>y"], [["<b>", "<u>"], ["z", "n"]] * 5)))
     user.run()
-    assert "&lt;h1&gt;x" in user.space.results.sentence.text()
+    assert "<h1>x</h1>" in user.space.results.sentence.text()
     for title in ("What to do", "Tests", "Mistakes"):
         user.tab(title)
     assert not [w for w in user.window.findChildren(QLabel) if "<" in w.text() and w.textFormat().name == "AutoText"]

@@ -1,4 +1,4 @@
-"""The Compare window's background work, whose messages belong in that window and not in the main one."""
+"""A side window's background work, whose messages belong in that window and not in the main one."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -10,7 +10,7 @@ from engine.contracts.job import Job
 from engine.files.saving import protect_source
 from gui import dialogs
 from gui.jobs import Jobs, Outcome, Task
-from gui.widgets import MessageBar
+from gui.messages import MessageBar
 
 
 class Errands:
@@ -43,7 +43,7 @@ class Errands:
 
         return self.jobs.start(doing, attempt, deliver, writes)
 
-    def refuse(self, error: InputError) -> None:
+    def refuse(self, error: Exception) -> None:
         self.messages.say(str(error), "fault")
 
     def save(self, name: str, kinds: dict[str, str], write: Callable[[Path, Job], None]) -> None:
@@ -56,4 +56,4 @@ class Errands:
                 protect_source(path, source)
             write(path, job)
 
-        self.start(f"Saving {path.name}", work, lambda _: self.messages.say(f"Saved {path.name}."), writes=True)
+        self.start(f"Saving {path.name}", work, lambda _: self.messages.say_saved(path), writes=True)
