@@ -119,7 +119,7 @@ def _wired(made: Button, text: str, action: Callable[[], object], look: str, tip
 
 
 def button(text: str, action: Callable[[], object], look: str = "", tip: str = "", icon: str = "") -> QPushButton:
-    return _wired(QPushButton(), text, action, look, tip, icon)
+    return _wired(QPushButton(autoDefault=True), text, action, look, tip, icon)  # Enter presses it, as Space does
 
 
 def link(text: str, action: Callable[[], object], tip: str = "", icon: str = "") -> QToolButton:

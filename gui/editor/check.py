@@ -16,7 +16,7 @@ from gui.checker import Checker
 from gui.document import Document
 from gui.jobs import Jobs
 from gui.layouts import column, row, scrolling
-from gui.widgets import button, label, link, plain_caption
+from gui.widgets import button, label, link, plain_caption, plain_tip, shortened
 
 
 class Card(QFrame):
@@ -27,7 +27,10 @@ class Card(QFrame):
         self.finding, self._show = finding, show
         self.setProperty("tone", "warning" if finding.serious else "plain")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        fixes = (button(plain_caption(one.title), partial(fix, one)) for one in finding.fixes)
+        fixes = (
+            button(plain_caption(shortened(self, one.title)), partial(fix, one), tip=plain_tip(one.title))
+            for one in finding.fixes
+        )
         title = label(finding.title, "heading", wrap=True)
         self.setLayout(
             column(

@@ -1,6 +1,6 @@
 """The summary and histogram of the column that the cursor is in."""
 
-from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QToolTip, QWidget
 
@@ -43,6 +43,7 @@ class Histogram(QWidget):
                     if metrics.horizontalAdvance(f"{tallest:,}") <= step:
                         painter.drawText(QRectF(left, floor - height - line, step, line), centre, f"{count:,}")
             if summary.ends:
+                painter.drawText(QPointF(0, metrics.ascent()), f"Rows, up to {tallest:,} in a bar")
                 axis = QRectF(0, floor, step * len(summary.counts), line)
                 painter.drawText(axis, Qt.AlignmentFlag.AlignLeft, summary.ends[0])
                 painter.drawText(axis, Qt.AlignmentFlag.AlignRight, summary.ends[1])

@@ -92,7 +92,8 @@ class TreePainter:
 
     def _edges(self, painter: QPainter, nodes: Nodes) -> None:
         painter.setBrush(NO_BRUSH)
-        pens = {fate: QPen(tint(fate_colour(fate), 0.5), 1) for fate in Fate}
+        opacity = min(1, 0.5 * painter.deviceTransform().m11())  # the finer the pixels, the thinner the lines
+        pens = {fate: QPen(tint(fate_colour(fate), opacity), 1) for fate in Fate}
         for pen in pens.values():
             pen.setCosmetic(True)  # Qt's fast way to draw thin lines
         for node in nodes[nodes > 0].tolist():
