@@ -14,11 +14,12 @@ from gui.editor.columns import ColumnsPanel
 from gui.editor.roles import RolesBar
 from gui.file_commands import FileCommands
 from gui.jobs import Jobs
+from gui.layouts import column, holder, scrolling
 from gui.panels.inputs import InputTabs
 from gui.panels.method import MethodPanel
 from gui.results.pane import ResultPane
 from gui.runs import Runs
-from gui.widgets import column, holder
+from gui.widgets import named
 
 
 class Workspace(QSplitter):
@@ -31,29 +32,39 @@ class Workspace(QSplitter):
         self.cases, self.columns = CasesPanel(document, jobs), ColumnsPanel(document, jobs)
         self.checker = Checker(document, jobs)
         self.check = CheckPanel(document, self.checker, jobs, self.point_at)
-        self.tabs = QTabWidget()
-        self.tabs.addTab(self.cases, "Table")
+        self.tabs = named("Inputs", QTabWidget())
+        self.tabs.setMinimumHeight(70)  # each tab scrolls
+        self.tabs.tabBar().setAccessibleName("Inputs")
+        self._table_page = scrolling("Table", column(self.cases))
+        self.tabs.addTab(self._table_page, "Table")
         self.tabs.addTab(self.check, "Check")
-        self.tabs.addTab(self.columns, "Columns")
+        self.tabs.addTab(scrolling("Columns", column(self.columns)), "Columns")
         self.inputs = InputTabs(self.tabs, document, jobs, files)
         self.method = MethodPanel(document, runs.run_or_stop, self.inputs.show_first)
         self.results = ResultPane(document, runs, files, jobs)
         data = holder(column(self.roles, self.tabs, margin=1, spacing=0, grow=self.tabs), "card")
+        self._panes = (data, self.method, self.results)
         self.addWidget(holder(column(data, holder(column(self.method), "card"), grow=data)))
         self.addWidget(holder(column(self.results), "card"))
-        self.setSizes([4200, 5800])
+        self.setSizes([4400, 5600])
         runs.changed.connect(lambda: self.method.show_running(runs.searching))
         runs.starting.connect(self.commit_typing)
         document.pointed_at.connect(self.point_at)
         self.checker.changed.connect(self._show_check)
 
     def point_at(self, row_ids: Rows, column_place: int | None = None) -> None:
-        self.tabs.setCurrentWidget(self.cases)
+        self.tabs.setCurrentWidget(self._table_page)
         self.cases.point_at(row_ids, column_place)
 
     def open_find(self) -> None:
-        self.tabs.setCurrentWidget(self.cases)
+        self.tabs.setCurrentWidget(self._table_page)
         self.cases.find_bar.open()
+
+    def focus_pane(self, by: int) -> None:
+        """Moves the keyboard between the inputs, the method and the result."""
+        focused = self.focusWidget()
+        here = next((place for place, pane in enumerate(self._panes) if pane.isAncestorOf(focused)), -by)
+        (self.tabs, self.method.question, self.results.entrance)[(here + by) % len(self._panes)].setFocus()
 
     def _show_check(self) -> None:
         count = len(self.checker.open_findings)

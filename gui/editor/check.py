@@ -3,10 +3,11 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QMouseEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
+from PySide6.QtWidgets import QAbstractButton, QFrame, QWidget
 
 from engine.analysis.table_check.finding import Finding, Fix
 from engine.contracts.wording import counted
@@ -14,7 +15,8 @@ from engine.table.coding import Rows
 from gui.checker import Checker
 from gui.document import Document
 from gui.jobs import Jobs
-from gui.widgets import button, column, holder, label, link, plain_caption, row
+from gui.layouts import column, row, scrolling
+from gui.widgets import button, label, link, plain_caption, plain_tip, shortened
 
 
 class Card(QFrame):
@@ -25,7 +27,10 @@ class Card(QFrame):
         self.finding, self._show = finding, show
         self.setProperty("tone", "warning" if finding.serious else "plain")
         self.setCursor(Qt.CursorShape.PointingHandCursor)
-        fixes = (button(plain_caption(one.title), partial(fix, one)) for one in finding.fixes)
+        fixes = (
+            button(plain_caption(shortened(self, one.title)), partial(fix, one), tip=plain_tip(one.title))
+            for one in finding.fixes
+        )
         title = label(finding.title, "heading", wrap=True)
         self.setLayout(
             column(
@@ -53,8 +58,7 @@ class CheckPanel(QWidget):
         self._kept = link("", checker.show_kept)
         self._list = column(None)
         self._list.setContentsMargins(0, 0, 4, 0)
-        self._page = QScrollArea(widgetResizable=True)
-        self._page.setWidget(holder(self._list, "page"))
+        self._page = scrolling("Findings", self._list)
         self.setLayout(column(row(self.state, self._kept, grow=self.state), self._page, margin=10, spacing=6))
         checker.changed.connect(self._refresh)
 
@@ -89,6 +93,9 @@ class CheckPanel(QWidget):
         for place, card in enumerate(self.cards):
             self._list.insertWidget(place, card)
             card.show()
+        controls = (control for card in self.cards for control in card.findChildren(QAbstractButton))
+        for before, after in pairwise([self._kept, *controls]):  # or they would come last in the window
+            self.setTabOrder(before, after)
 
     def _show(self, finding: Finding) -> None:
         table = self._document.table

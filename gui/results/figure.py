@@ -1,24 +1,29 @@
 """A picture with its title and footnote, and the way pictures become PNG and SVG."""
 
 from collections.abc import Callable
+from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QRect, QSize
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
-from gui.theme import COLOURS
-from gui.widgets import column, label, link, row
+from engine.contracts.job import Job
+from engine.files.saving import replacing
+from gui.layouts import column, row
+from gui.theme import LIGHT, on_white
+from gui.widgets import ShortLabel, label, link
 
 PNG_SCALE = 3
+PICTURE_KINDS = {".png": "PNG image", ".svg": "SVG drawing"}
 Paint = Callable[[QPainter], None]
 SavePicture = Callable[[str, QSize, Paint], None]
 
 
 def as_image(size: QSize, paint: Paint) -> QImage:
     image = QImage(size * PNG_SCALE, QImage.Format.Format_RGB32)
-    image.fill(QColor(COLOURS.paper))
-    with QPainter(image) as painter:
+    image.fill(QColor(LIGHT.paper))
+    with on_white(), QPainter(image) as painter:
         painter.scale(PNG_SCALE, PNG_SCALE)
         paint(painter)
     return image
@@ -36,10 +41,21 @@ def svg_bytes(size: QSize, paint: Paint, dots_per_inch: int) -> bytes:
     generator.setSize(size)
     generator.setViewBox(QRect(0, 0, size.width(), size.height()))
     generator.setResolution(dots_per_inch)
-    with QPainter(generator) as painter:
-        painter.fillRect(generator.viewBox(), QColor(COLOURS.paper))
+    with on_white(), QPainter(generator) as painter:
+        painter.fillRect(generator.viewBox(), QColor(LIGHT.paper))
         paint(painter)
     return bytes(buffer.data().data())
+
+
+def picture_writer(size: QSize, paint: Paint, dots_per_inch: int) -> Callable[[Path, Job], None]:
+    """Paints at once: a result that arrives while the file is being named would replace the chart."""
+    image, drawing = as_image(size, paint), svg_bytes(size, paint, dots_per_inch)
+
+    def write(path: Path, job: Job) -> None:
+        with replacing(path) as file:
+            file.write(drawing if path.suffix.lower() == ".svg" else png_bytes(image))
+
+    return write
 
 
 class Figure(QWidget):
@@ -48,10 +64,12 @@ class Figure(QWidget):
     def __init__(self, content: QWidget, save_picture: SavePicture | None = None) -> None:
         super().__init__()
         self.content = content
-        self.title, self.footnote = label(look="heading"), label(look="small", wrap=True)
-        self.heading = heading = row(self.title, None)
+        self.title, self.footnote = ShortLabel("heading"), label(look="small", wrap=True)
+        self.heading = heading = row(self.title, grow=self.title)
         if save_picture and (paint := getattr(content, "paint_on", None)):
-            heading.addWidget(link("Save picture…", lambda: save_picture(self.title.text(), content.size(), paint)))
+            heading.addWidget(
+                link("Save picture…", lambda: save_picture(self.title.text(), content.size(), paint), icon="picture")
+            )
         self._parts = column(heading, content, self.footnote, spacing=3, grow=content)
         self.setLayout(self._parts)
 

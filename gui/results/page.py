@@ -4,19 +4,23 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
 
 from engine.contracts.blocks import Adoptable, Bars, Block, Chart, Grid, Note, Ranks, Section, Shades
 from engine.contracts.wording import listed
 from engine.reports.text import figures_text
+from gui.layouts import column, holder, row, scrolling
+from gui.messages import MessageBar
 from gui.results.bold import BestInBold
 from gui.results.charts import ChartView
 from gui.results.diagrams import RanksView, ShadesView
 from gui.results.figure import Figure, SavePicture
 from gui.results.grid import GridView, PointAt
-from gui.widgets import MessageBar, column, entry, holder, link, row
+from gui.widgets import entry, link
 
 ROWS_WORTH_FILTERING = range(10, 20_001)
+ROWS_THAT_FILL = 14
 
 
 @dataclass(frozen=True)
@@ -34,17 +38,20 @@ def section_page(section: Section, actions: Actions, calm: bool) -> QWidget:
     """A calm page shows its notes and first figure, and keeps the rest a click away."""
     notes = [_note(block) for block in section.blocks if isinstance(block, Note)]
     blocks = [block for block in section.blocks if not isinstance(block, Note)]
-    figures = [_figure(block, actions, roomy=calm or len(blocks) == 1) for block in blocks]
+    # A long grid alone takes the page's height, so that there is one scroll bar and not one inside another.
+    fills = len(blocks) == 1 and isinstance(blocks[0], Grid) and len(blocks[0]) >= ROWS_THAT_FILL
+    figures = [_figure(block, actions, calm or len(blocks) == 1, fills) for block in blocks]
     if calm and not actions.wide and len(figures) > 1:
         rest = holder(column(*figures[1:]))
         more = link("Show the figures", lambda: rest.setVisible(more.isChecked()))
         more.setCheckable(True)
         rest.hide()
         figures[1:] = [holder(row(more, None)), rest]
-    layout = column(*notes, *figures, None)
+    layout = column(*notes, *figures, grow=figures[0]) if fills else column(*notes, *figures, None)
     layout.setContentsMargins(0, 10, 4, 0)
-    page = QScrollArea(widgetResizable=True)
-    page.setWidget(holder(layout, "page"))
+    page = scrolling(section.title, layout)
+    page.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a page of charts has no control to scroll it by
+    page.setProperty("look", "focusable")
     return page
 
 
@@ -54,7 +61,7 @@ def _note(note: Note) -> QWidget:
     return bar
 
 
-def _figure(block: Block, actions: Actions, roomy: bool) -> QWidget:
+def _figure(block: Block, actions: Actions, roomy: bool, fills: bool) -> QWidget:
     if isinstance(block, Ranks | Shades):
         figure = Figure(RanksView(block) if isinstance(block, Ranks) else ShadesView(block), actions.save_picture)
         figure.describe(block.title, block.data.footnote)
@@ -63,13 +70,11 @@ def _figure(block: Block, actions: Actions, roomy: bool) -> QWidget:
     if isinstance(block, Chart):
         view, grid = ChartView(actions.wide), block.data
         view.draw(block)
-        side_by_side = len(grid.fields) if isinstance(block, Bars) and not block.stacked else 1
-        bars_height = 84 + max(36 if len(grid) < 8 else 22, 10 * side_by_side) * len(grid)
-        view.setFixedHeight(bars_height if isinstance(block, Bars) else 280 if roomy else 220)
+        view.setFixedHeight(_chart_height(block, roomy))
         figure = Figure(view, actions.save_picture)
     else:
         assert isinstance(block, Grid)
-        view, grid = GridView(block), block
+        view, grid = GridView(block, fills), block
         figure = Figure(view)
         _add_tools(figure, view, grid, actions)
     thing, hint = "point" if isinstance(block, Chart) else "line", ""
@@ -82,6 +87,14 @@ def _figure(block: Block, actions: Actions, roomy: bool) -> QWidget:
         hint = f" Click a {thing} to see its set, and adopt it."
     figure.describe(grid.title, (grid.footnote + hint).strip())
     return figure
+
+
+def _chart_height(chart: Chart, roomy: bool) -> int:
+    if not isinstance(chart, Bars):
+        return 280 if roomy else 220
+    rows, side_by_side = len(chart.data), 1 if chart.stacked else len(chart.data.fields)
+    each = 56 if roomy and rows < 5 else 36 if rows < 8 else 22
+    return 90 + max(each, 10 * side_by_side) * rows
 
 
 def _add_tools(figure: Figure, view: GridView, grid: Grid, actions: Actions) -> None:

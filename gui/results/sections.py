@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
 
 from engine.contracts.blocks import Section
 from engine.contracts.tree import SearchTree
+from gui.layouts import column
 from gui.results.figure import SavePicture
 from gui.results.page import Actions, section_page
 from gui.tree.view import TreeView
-from gui.widgets import column
 
 DETAILS = "Details"
 
@@ -22,6 +22,8 @@ class Sections(QWidget):
         self._actions: Actions
         self._wanted = ""
         self.tabs, self.details = QTabBar(expanding=False), QTabBar(expanding=False)
+        self.tabs.setAccessibleName("Parts of the result")
+        self.details.setAccessibleName(DETAILS)
         self.details.setProperty("look", "minor")
         self.tabs.currentChanged.connect(self._follow_tabs)
         self.details.currentChanged.connect(self._follow_tabs)
