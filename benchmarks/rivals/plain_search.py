@@ -1,7 +1,7 @@
 """Minimum total cost by a plain compiled branch and bound, as no other tool solves it. It shares no code with Reducta.
 
 It takes the dearest test first, forgets blocks of one class, and gets all of a node's bounds from one chain of
-refinements, from the last attribute backwards. The model is the majority class with losses 0, 1800, 7200, 7200, 1800, 0.
+refinements, from the last attribute backwards. The model is the majority class, with the losses below.
 """
 
 import numba

@@ -135,10 +135,8 @@ class Scorer:
         """Those of the subset's blocks that are not settled, and one more. Many attributes are taken in one leap."""
         path, stack = (self._nothing, *subset), self.levels.stack
         if len(path) - (shared := self._keep_shared(path)) > FEW_STEPS:
-            compared, room = (
-                np.zeros(self.levels.cases.keys.shape[1], np.int64),
-                np.empty(6 * stack.filled[shared], np.int32),
-            )
+            compared = np.zeros(self.levels.cases.keys.shape[1], np.int64)
+            room = np.empty(6 * stack.filled[shared], np.int32)
             _leap(self.levels, shared, np.array(path[shared:]), compared, room)
             job.check(2 * stack.filled[shared])
         else:

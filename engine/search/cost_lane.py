@@ -44,12 +44,13 @@ class CostLane(Lane):
             np.empty((depths, len(order))),
         )
         super().__init__(depths)
-        self.find: Scored | None = None  # the attributes added to the root, if that round ended on a promising set
+        self._required, self._required_cost = problem.required, problem.tariff.cost(problem.required)
+        self.find: Scored | None = None  # the promising set on which the last round ended
 
-    def start(self, required: Sequence[int], test_cost: float) -> float:
-        """Takes the whole tree, and gives the root's decision cost."""
-        self.depth, self._walk.frames[0] = 0, (-1, -1, not self._walk.bounded, test_cost, 0)
-        return self._scorer.score(required, Job())
+    def start(self) -> float:
+        """Takes the whole tree, and gives the root's total."""
+        self.depth, self._walk.frames[0] = 0, (-1, -1, not self._walk.bounded, self._required_cost, 0)
+        return self._required_cost + self._scorer.score(self._required, Job())
 
     def advance(self, allowance: int) -> int:
         walk, (bar, thorough) = self._walk, self._terms()
@@ -58,7 +59,8 @@ class CostLane(Lane):
         )
         self.met, self.find = self._log[:met], None
         if total < math.inf:
-            self.find = Scored(tuple(walk.order[walk.frames["position"][1 : self.depth + 1]].tolist()), total)
+            added = walk.order[walk.frames["position"][1 : self.depth + 1]]
+            self.find = Scored((*self._required, *added.tolist()), total)
         return work
 
     def lowest_bound(self) -> float:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -16,10 +17,13 @@ from engine.search.keepers import Keeper, flat_bar
 from engine.search.lanes import Lanes
 from engine.search.local import descend, eliminate
 from engine.search.record import fate_counts, file_nodes, new_record, with_best_path
+from engine.search.scout import Scout
 from engine.search.walk import Bar
 from engine.table.coding import Codes
 
-ENTRIES_IN_ALL_LANES = 120_000_000  # a lane may come to hold one for each cell of the table
+ENTRIES_IN_ALL_LANES = 100_000_000  # a lane may come to hold one for each cell of the table
+WORK_BEFORE_SCOUTING = 50_000_000
+SCOUTS_SHARE = 0.1
 
 
 class ExactSearch:
@@ -37,18 +41,17 @@ class ExactSearch:
         self._first_guess: float | None = None
 
     def _prepare_walk(self) -> None:
-        first = self._new_lane()
-        tests = self._problem.tariff.cost(self._required)
-        total = tests + first.start(self._required, tests)
-        most = max(1, ENTRIES_IN_ALL_LANES // self._problem.table.codes.size) if self._bounded else 1
-        self._lanes = Lanes(first, self._new_lane, most)
+        problem = self._problem
+        self._new_lane = partial(CostLane, problem, self._cost.cases, self._order, self._bounded, self._keeps_wasteful)
+        self._most_lanes = max(1, ENTRIES_IN_ALL_LANES // problem.table.codes.size) if self._bounded else 1
+        first = self._new_lane(self._terms)
+        tests, total = problem.tariff.cost(self._required), first.start()
+        self._lanes = Lanes(first, partial(self._new_lane, self._terms), self._most_lanes)
+        self._scout: Scout | None = None
         self._record = new_record(len(first.path), tests, total)
         self._last_improver: Scored | None = None
         self._offer(Scored(self._required, total))
         self.incumbent.raise_bound(tests)
-
-    def _new_lane(self) -> CostLane:
-        return CostLane(self._problem, self._cost.cases, self._order, self._bounded, self._keeps_wasteful, self._terms)
 
     def _terms(self) -> tuple[Bar, bool]:
         return self._bar, self._lanes.is_small or not self._bounded
@@ -91,13 +94,22 @@ class ExactSearch:
     def _round(self) -> int:
         best = self.incumbent.best
         self._bar = self._keeper.bar() if self._keeper else flat_bar(best.value, len(best.subset))
-        walked, work = self._lanes.round()
-        for lane in walked:
-            if lane.find and self._offer(Scored((*self._required, *lane.find.subset), lane.find.value)):
+        before = self._lanes.work
+        for lane in self._lanes.round():
+            if lane.find and self._offer(lane.find):
                 self._last_improver, lane.met["fate"][-1] = self.incumbent.best, Fate.IMPROVED
             file_nodes(self._record, lane.met, lane.path)
         self.incumbent.raise_bound(self._lanes.lowest_bound())
-        return work
+        if self._bounded and not self._keeper and self._lanes.work > WORK_BEFORE_SCOUTING:
+            self._let_scout_keep_up()
+        return self._lanes.work - before
+
+    def _let_scout_keep_up(self) -> None:
+        scout = self._scout = self._scout or Scout(self._new_lane, self._most_lanes, self.incumbent)
+        share = (self._lanes.work - WORK_BEFORE_SCOUTING) * SCOUTS_SHARE
+        while scout.lanes.work < share and self.incumbent.lower_bound < self.incumbent.best.value:
+            for find in scout.round():
+                self._offer(find)
 
     def tree(self) -> SearchTree:
         chosen, names = set(self.incumbent.best.subset), self._problem.table.names

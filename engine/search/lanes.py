@@ -48,7 +48,7 @@ SomeLane = TypeVar("SomeLane", bound=Lane)
 class Lanes(Generic[SomeLane]):
     def __init__(self, first: SomeLane, new_lane: Callable[[], SomeLane], most: int = GEARS[-1][1]) -> None:
         self._lanes, self._new_lane, self._most = [first], new_lane, most
-        self._work = 0
+        self.work = 0
 
     @property
     def busy(self) -> list[SomeLane]:
@@ -56,7 +56,7 @@ class Lanes(Generic[SomeLane]):
 
     @property
     def is_small(self) -> bool:
-        return self._work < GEARS[1][0]
+        return self.work < GEARS[1][0]
 
     def lowest_bound(self) -> float:
         return min((lane.lowest_bound() for lane in self.busy), default=math.inf)
@@ -65,16 +65,15 @@ class Lanes(Generic[SomeLane]):
         lane = self.busy[0]
         return int(lane.path[lane.depth])
 
-    def round(self) -> tuple[list[SomeLane], int]:
-        """Gives the lanes that walked, and their work."""
-        _, wanted, allowance = max(gear for gear in GEARS if gear[0] <= self._work)
+    def round(self) -> list[SomeLane]:
+        """Gives the lanes that walked."""
+        _, wanted, allowance = max(gear for gear in GEARS if gear[0] <= self.work)
         self._lanes += [self._new_lane() for _ in range(len(self._lanes), min(wanted, self._most))]
         self._share_out()
         # The first rounds are short, so that even a quick search shows its bound rising.
-        busy, allowance = self.busy, min(allowance, 1000 + self._work // 4)
-        work = sum(on_cores(lambda lane: lane.advance(allowance), busy, cores_for(len(busy) * allowance)))
-        self._work += work
-        return busy, work
+        busy, allowance = self.busy, min(allowance, 1000 + self.work // 4)
+        self.work += sum(on_cores(lambda lane: lane.advance(allowance), busy, cores_for(len(busy) * allowance)))
+        return busy
 
     def _share_out(self) -> None:
         busy = self.busy

@@ -56,11 +56,11 @@ class ReductListing(_CoverSearch):
 
     def run(self, job: Job) -> None:
         while self._lanes.busy:
-            walked, work = self._lanes.round()
+            before, walked = self._lanes.work, self._lanes.round()
             self._take(np.vstack([lane.listed for lane in walked]))
             if self._lanes.busy:
                 job.progress(f"Found {counted(self.count, 'reduct')}")
-                job.check(work)
+                job.check(self._lanes.work - before)
 
     def _take(self, by_position: NDArray[np.bool_]) -> None:
         sizes = np.count_nonzero(by_position, axis=1) + len(self._required)
@@ -103,7 +103,7 @@ class CheapestCover(_CoverSearch):
 
     def run(self, job: Job) -> None:
         while self._lanes.busy:
-            walked, work = self._lanes.round()
+            before, walked = self._lanes.work, self._lanes.round()
             for lane in walked:
                 if find := lane.find:
                     subset = (*self._required, *find.subset)
@@ -115,7 +115,7 @@ class CheapestCover(_CoverSearch):
             self._incumbent.raise_bound(self._lanes.lowest_bound())
             if self._lanes.busy:
                 job.show(self._snapshot)
-                job.check(work)
+                job.check(self._lanes.work - before)
 
     def tree(self) -> SearchTree:
         best = self._incumbent.best

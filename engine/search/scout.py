@@ -1,0 +1,48 @@
+"""Beside a long search, walks the tree again and again under a rising ceiling.
+
+Going depth first, a search may dwell among large sets while a small one waits, and its lower bound hardly moves. Each
+finished pass here has met every set under its ceiling, so it mends both.
+"""
+
+from collections.abc import Callable, Iterator
+
+from engine.search.best import Incumbent, Scored
+from engine.search.cost_lane import CostLane
+from engine.search.keepers import flat_bar
+from engine.search.lanes import Lanes
+from engine.search.walk import Bar
+
+FIRST_STEPS = 16  # the gap is cut into so many, and the step then follows how the work grows
+LEAST_GROWTH, MOST_GROWTH = 2, 8
+
+
+class Scout:
+    def __init__(
+        self, new_lane: Callable[[Callable[[], tuple[Bar, bool]]], CostLane], most: int, found: Incumbent
+    ) -> None:
+        self._found, self._first = found, new_lane(self._terms)
+        self.lanes = Lanes(self._first, lambda: new_lane(self._terms), most)
+        self._ceiling = found.lower_bound
+        self._step = (found.best.value - found.lower_bound) / FIRST_STEPS
+        self._work_at_start = self._last_pass = 0
+
+    def _terms(self) -> tuple[Bar, bool]:
+        return flat_bar(min(self._ceiling, self._found.best.value), len(self._found.best.subset)), False
+
+    def round(self) -> Iterator[Scored]:
+        """Yields the sets that may be a new best."""
+        if not self.lanes.busy:
+            self._raise_ceiling()
+        yield from (lane.find for lane in self.lanes.round() if lane.find)
+        if not self.lanes.busy:
+            self._found.raise_bound(self._ceiling)
+
+    def _raise_ceiling(self) -> None:
+        work = self.lanes.work - self._work_at_start
+        if work < LEAST_GROWTH * self._last_pass:
+            self._step *= 2
+        elif work > MOST_GROWTH * self._last_pass > 0:
+            self._step /= 2
+        self._work_at_start, self._last_pass = self.lanes.work, work
+        self._ceiling = min(self._found.lower_bound + self._step, self._found.best.value)
+        self._first.start()
