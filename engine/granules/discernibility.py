@@ -7,8 +7,8 @@ So a pair is news only if it agrees on some attribute of every clause known. Tha
 of rows at once, as bits, and nearly always ends after a few clauses.
 """
 
-from collections.abc import Sequence
-from typing import NamedTuple
+import math
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,16 +18,18 @@ from engine.contracts.errors import InputError
 from engine.contracts.job import Job
 from engine.granules.bits import Words, bit, lowest_bit, packed
 from engine.granules.blocks import Integers
-from engine.granules.compiler import inline, kernel
+from engine.granules.compiler import inline, kernel, routine
 from engine.table.coding import Codes
 
 WORDS = 8
 TILE = 64 * WORDS
 WORK_PER_SLICE = 1_000_000
 MOST_TILES_AT_ONCE = 16
-NEWS_PER_SLICE = 64
+NEWS_PER_SLICE = 256
 MOST_CLAUSE_WORDS = 16_000_000
 MOST_VALUES = 1_000_000
+_NONE = (np.uint64(0),) * WORDS
+_LATER = packed(np.tri(TILE, dtype=bool).T)  # [i]: a tile's rows from the i-th on
 
 
 class _Rows(NamedTuple):
@@ -47,6 +49,21 @@ def _holds(larger: Words, smaller: Words) -> bool:
     return True
 
 
+@routine
+def _keep_if_news(clauses: Words, known: int, new: int) -> int:
+    """Unless it holds one of those known, a clause takes the place of all that hold it. Gives how many are known."""
+    kept = 0
+    for place in range(known):
+        if _holds(clauses[new], clauses[place]):
+            return known
+    for place in range(known + 1):
+        if place == known or not _holds(clauses[place], clauses[new]):
+            for word in range(clauses.shape[1]):
+                clauses[kept, word] = clauses[new if place == known else place, word]
+            kept += 1
+    return kept
+
+
 @inline
 def _fill_tile(rows: _Rows, first: int, agreeing: Words) -> None:
     """For each slot, the tile's rows that agree with it; and last, its positive rows. `agreeing` comes empty."""
@@ -63,65 +80,64 @@ def _fill_tile(rows: _Rows, first: int, agreeing: Words) -> None:
                     agreeing[slot, word] |= bit(y)
 
 
+@inline
+def _either(a: Any, b: Any) -> tuple[np.uint64, ...]:
+    """A tile's words go in tuples, which stay in registers."""
+    return a[0] | b[0], a[1] | b[1], a[2] | b[2], a[3] | b[3], a[4] | b[4], a[5] | b[5], a[6] | b[6], a[7] | b[7]
+
+
+@inline
+def _both(a: Any, b: Any) -> tuple[np.uint64, ...]:
+    return a[0] & b[0], a[1] & b[1], a[2] & b[2], a[3] & b[3], a[4] & b[4], a[5] & b[5], a[6] & b[6], a[7] & b[7]
+
+
 @kernel
-def _sift(
-    rows: _Rows, clauses: Words, first: int, x: int, agreeing: Words, scratch: Words, news: Words
-) -> tuple[int, int, int]:
-    """Holds rows from x on against a tile, for a slice of work. Gives the next row, the clauses found and the work."""
+def _sift(rows: _Rows, first: int, x: int, agreeing: Words, clauses: Words, news: Words) -> tuple[int, int, int]:
+    """Holds rows from x on against a tile, for a slice of work. Gives the next row, the clauses found and the work.
+
+    `clauses` ends with room for all the news, which are used as soon as they are found.
+    """
     _fill_tile(rows, first, agreeing)
-    left, some, end = scratch[0], scratch[1], min(first + TILE, len(rows.slots))
     found = work = 0
-    while rows.next_class[x] < end and work < WORK_PER_SLICE and found < NEWS_PER_SLICE:
-        slots, any_left, place = rows.slots[x], np.uint64(1), 0
-        for word in range(WORDS):
-            left[word] = agreeing[0 if rows.positive[x] else len(agreeing) - 1, word]
-        for y in range(first, rows.next_class[x]):
-            left[(y - first) >> 6] &= ~bit(y)
-        while place < len(clauses) and any_left:
-            for word in range(WORDS):
-                some[word] = 0
+    known = len(clauses) - len(news)
+    while rows.next_class[x] < min(first + TILE, len(rows.slots)) and work < WORK_PER_SLICE and found < NEWS_PER_SLICE:
+        slots, place = rows.slots[x], 0
+        left = _both(agreeing[0 if rows.positive[x] else -1], _LATER[max(0, rows.next_class[x] - first)])
+        while place < known and left != _NONE:
+            some = _NONE
             for part in range(clauses.shape[1]):
                 members = clauses[place, part]
                 while members:
-                    slot = slots[np.uint64(64 * part + lowest_bit(members))]
+                    some = _either(some, agreeing[slots[np.uint64(64 * part + lowest_bit(members))]])
                     members &= members - np.uint64(1)
                     work += 1
-                    for word in range(WORDS):
-                        some[word] |= agreeing[slot, word]
-            any_left = np.uint64(0)
-            for word in range(WORDS):
-                left[word] &= some[word]
-                any_left |= left[word]
+            left = _both(left, some)
             place += 1
+        for part in range(clauses.shape[1] * (place > 0)):  # the last clause is likely to serve the next row too
+            last, sooner = clauses[place - 1], clauses[(place - 1) // 2]
+            last[part], sooner[part] = sooner[part], last[part]
         for word in range(WORDS):
-            while left[word]:
-                theirs = rows.slots[first + 64 * word + lowest_bit(left[word])]
-                left[word] &= left[word] - np.uint64(1)
+            members = left[word]
+            while members:
+                theirs = rows.slots[first + 64 * word + lowest_bit(members)]
+                members &= members - np.uint64(1)
                 for attribute in range(len(slots)):
                     differs = (slots[attribute] != theirs[attribute]) & (min(slots[attribute], theirs[attribute]) > 0)
                     news[found, attribute >> 6] |= bit(attribute) * np.uint64(differs)
+                for part in range(news.shape[1]):
+                    clauses[known, part] = news[found, part]
+                known = _keep_if_news(clauses, known, known)
                 found += 1
         x += 1
+        work += 4
     return x, found, work
 
 
 @kernel
 def _drop_larger(clauses: Words, known: int) -> int:
-    """Of the clauses past `known`, keeps those that hold no other, drops all that hold them, and counts the rest."""
+    """Takes in the clauses past `known`, and counts those that are left."""
     for new in range(known, len(clauses)):
-        place = 0
-        while place < known and not _holds(clauses[new], clauses[place]):
-            place += 1
-        if place == known:
-            kept = 0
-            for place in range(known):
-                if not _holds(clauses[place], clauses[new]):
-                    for word in range(clauses.shape[1]):
-                        clauses[kept, word] = clauses[place, word]
-                    kept += 1
-            for word in range(clauses.shape[1]):
-                clauses[kept, word] = clauses[new, word]
-            known = kept + 1
+        known = _keep_if_news(clauses, known, new)
     return known
 
 
@@ -132,43 +148,41 @@ def _smallest_first(clauses: Words) -> Words:
 class ClauseScan:
     """`run` raises Stopped when its job ends; running it again goes on from there."""
 
-    def __init__(
-        self, codes: Codes, known: NDArray[np.bool_], classes: Codes, positive: NDArray[np.bool_], core: Sequence[int]
-    ) -> None:
-        """A cell that is not `known` differs from nothing."""
-        order = np.argsort(classes, kind="stable")
+    def __init__(self, codes: Codes, known: NDArray[np.bool_], classes: Codes, positive: NDArray[np.bool_]) -> None:
+        """The rows must come class by class. A cell that is not `known` differs from nothing."""
         first_slot = np.append(0, codes.max(axis=1).astype(np.int64) + 1).cumsum() + 1
         if first_slot[-1] > MOST_VALUES:
             raise InputError(f"An exact search takes up to {MOST_VALUES:,} different values. Cut the numeric columns.")
-        slots = ((codes + first_slot[:-1, None].astype(np.uint32)) * known).T[order]
-        next_class = np.searchsorted(classes[order], classes[order], "right")
-        self._rows = _Rows(np.ascontiguousarray(slots), first_slot, positive[order], next_class)
-        self.clauses = packed(np.array(core, np.int64)[:, None] == np.arange(len(codes)))
+        slots = np.ascontiguousarray(((codes + first_slot[:-1, None].astype(np.uint32)) * known).T)
+        self._rows = _Rows(slots, first_slot, positive, np.bincount(classes).cumsum()[classes])
+        self.clauses = packed(np.zeros((0, len(codes)), bool))
         self._next_row = dict.fromkeys(range(0, len(classes), TILE), 0)  # for each tile not finished
         self._tiles, self._work = len(self._next_row), 0
 
-    def run(self, job: Job) -> None:
-        while self._next_row:
+    def run(self, job: Job, until_work: float = math.inf) -> bool:
+        """Tells whether it has finished."""
+        while self._next_row and self._work < until_work:
             job.progress("Comparing pairs of rows", (1 - len(self._next_row) / self._tiles) ** 2)
             # At first nearly every pair is news, and tiles side by side would all learn the same.
             tiles = [*self._next_row][: min(MOST_TILES_AT_ONCE, 1 + 4 * self._work // WORK_PER_SLICE)]
-            rows, news, work = zip(*on_cores(self._sift_tile, tiles, cores_for(self._work)), strict=True)
+            rows, news, work = zip(*on_cores(self._sift_tile, tiles, cores_for(self._work / 4)), strict=True)
             for tile, x in zip(tiles, rows, strict=True):
                 self._next_row[tile] = x
                 if self._rows.next_class[x] >= min(tile + TILE, len(self._rows.slots)):
                     del self._next_row[tile]
             self._work += sum(work)
-            self._learn(np.vstack(news))
+            self.learn(np.vstack(news))
             if self._next_row:
                 job.check(sum(work))
+        return not self._next_row
 
     def _sift_tile(self, tile: int) -> tuple[int, Words, int]:
-        agreeing, scratch = np.zeros((self._rows.first_slot[-1] + 1, WORDS), np.uint64), np.empty((2, WORDS), np.uint64)
+        agreeing = np.zeros((self._rows.first_slot[-1] + 1, WORDS), np.uint64)
         news = np.zeros((NEWS_PER_SLICE + TILE, self.clauses.shape[1]), np.uint64)
-        x, found, work = _sift(self._rows, self.clauses, tile, self._next_row[tile], agreeing, scratch, news)
+        x, found, work = _sift(self._rows, tile, self._next_row[tile], agreeing, np.vstack([self.clauses, news]), news)
         return x, news[:found], work
 
-    def _learn(self, news: Words) -> None:
+    def learn(self, news: Words) -> None:
         if len(news):
             clauses = np.vstack([self.clauses, _smallest_first(news)])
             self.clauses = _smallest_first(clauses[: _drop_larger(clauses, len(self.clauses))])

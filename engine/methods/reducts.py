@@ -12,8 +12,8 @@ from engine.contracts.errors import Stopped
 from engine.contracts.job import Job
 from engine.contracts.options import Choice, Settings
 from engine.contracts.tree import SearchTree, TreeKind
-from engine.granules.bits import unpacked
-from engine.granules.blocks import Integers, block_numbers, class_counts
+from engine.granules.bits import packed, unpacked
+from engine.granules.blocks import Integers, block_numbers, example_rows
 from engine.granules.discernibility import ClauseScan
 from engine.measures.boundary import BoundaryGauge
 from engine.measures.gauge import Gauge
@@ -22,7 +22,7 @@ from engine.methods.boundary import QUESTION
 from engine.methods.criteria import pairwise_attributes
 from engine.methods.greedy import verdict
 from engine.methods.method import TIME_LIMIT, Answer, Guarantee, Input, Method, Solver
-from engine.search.best import Incumbent, Scored, Subset
+from engine.search.best import Incumbent, Scored, Subset, without
 from engine.search.greedy import GreedySearch
 from engine.search.reducts import CheapestCover, ReductListing
 from engine.table.coding import CodedTable, Outcome, encode
@@ -39,6 +39,7 @@ MISSING_CELLS = Choice(
     {"value": "Is one more value", "wildcard": "Matches any value"},
 )
 OPTIONS = (MISSING_CELLS, DISCRETISE, BINS, TIME_LIMIT)
+GREEDY_WORK_PER_CELL = 15
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,14 +81,13 @@ class _Problem:
     def __init__(self, study: Study, outcome: Outcome, settings: Settings, job: Job) -> None:
         columns = pairwise_attributes(study.table, outcome)
         self.table = table = encode(study.table, outcome, settings, job)
-        self.known = np.array([column.cells.coded[0][outcome.rows] >= 0 for column in columns]) | (
-            settings["missing"] == "value"
-        )
-        self._wildcards = not self.known.all()
+        self.known = np.ones(table.codes.shape, bool)
+        if settings["missing"] == "wildcard":
+            self.known = np.array([column.cells.coded[0][outcome.rows] >= 0 for column in columns])
         # With wildcards, rows that cannot be told apart are neighbours at distance 0.
         gauge: Gauge = (
             Neighbourhood(columns, np.where(self.known, table.codes, np.nan), outcome.codes, radius=0.5)
-            if self._wildcards
+            if not self.known.all()
             else BoundaryGauge(table, "dependency")
         )
         self.search = GreedySearch(gauge)
@@ -97,40 +97,40 @@ class _Problem:
         self._scan: ClauseScan | None = None
 
     def clauses(self, job: Job) -> NDArray[np.uint64]:
-        if not self._scan:
-            self._scan = self._begin_scan(job)
+        self._scan = self._scan or self._begin_scan(job)
+        if self.core is None and not self._scan.run(job, until_work=GREEDY_WORK_PER_CELL * self.known.size):
+            self._find_fallback(job)
+            self._scan.learn(packed(np.array(self.core or (), np.int64)[:, None] == np.arange(len(self.known))))
         self._scan.run(job)
         members = unpacked(self._scan.clauses, len(self.known))
         self.core = tuple(sorted({*self.table.required, *members[members.sum(axis=1) == 1].argmax(axis=1).tolist()}))
         return self._scan.clauses
 
     def _begin_scan(self, job: Job) -> ClauseScan:
-        search, table, classes = self.search, self.table, self.table.outcome.codes
-        blocks = block_numbers(table.codes, len(classes))
-        if isinstance(search.gauge, Neighbourhood):
-            positive = search.gauge.clear(search.everything, None, job)[:, 0]
+        table, classes = self.table, self.table.outcome.codes
+        # Numbered class by class, and alike rows side by side, which is how the scan is quickest.
+        rows = example_rows(block_numbers([classes, *table.codes], len(classes)))
+        if isinstance(self.search.gauge, Neighbourhood):
+            positive = self.search.gauge.clear(self.search.everything, None, job)[:, 0]
         else:
-            counts = class_counts(blocks, classes, len(table.outcome.classes), int(blocks.max()) + 1)
-            positive = (np.count_nonzero(counts, axis=1) == 1)[blocks]
-            working = search.begin(table.required, job)
-            search.forward(working, search.gauge.usable, job)
-            search.prune(working, job)
-            self.some_reduct = working.subset
-            # The core lies within any reduct, and is what all the other attributes cannot make up for.
-            others = {
-                a: (*(b for b in working.subset if b != a), *sorted(set(search.everything) - set(working.subset)))
-                for a in working.subset
-            }
-            self.core = tuple(
-                sorted(
-                    a
-                    for a, rest in others.items()
-                    if a in table.required or not search.meets(0, search.read(rest, job), job)
-                )
-            )
+            blocks = block_numbers(table.codes, len(classes))
+            positive = (np.bincount(blocks[rows]) == 1)[blocks]
         self.positive_rows = int(positive.sum())
-        rows = np.unique(blocks * len(table.outcome.classes) + classes, return_index=True)[1]
-        return ClauseScan(table.codes[:, rows], self.known[:, rows], classes[rows], positive[rows], self.core or ())
+        return ClauseScan(table.codes[:, rows], self.known[:, rows], classes[rows], positive[rows])
+
+    def _find_fallback(self, job: Job) -> None:
+        """A greedy reduct and the core, to show if a long scan is stopped. The core also shortens it."""
+        search = self.search
+        if isinstance(search.gauge, Neighbourhood):  # it would take as long as the scan
+            return
+        working = search.begin(self.table.required, job)
+        search.forward(working, search.gauge.usable, job)
+        search.prune(working, job)
+        self.some_reduct = reduct = working.subset
+        # The core lies within any reduct, and is what all the other attributes cannot make up for.
+        others = tuple(a for a in search.everything if a not in reduct)
+        needed = (a for a in reduct if not search.meets(0, search.read(without(reduct, a) + others, job), job))
+        self.core = tuple(sorted({*self.table.required, *needed}))
 
     def check(self, subset: Subset) -> None:
         if verdict(self.search, subset, Job())[1] is not Guarantee.IRREDUCIBLE:
