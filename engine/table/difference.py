@@ -1,6 +1,5 @@
 """What undo keeps: only as much of one table as another lacks."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,16 +8,17 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from engine.table.cells import MISSING
-from engine.table.edits import overwritten
+from engine.table.coding import Rows
 from engine.table.table import Cells, Column, Table
 
 _NO_CELLS = Cells(np.empty(0))
+_NO_ROWS = np.empty(0, np.int64)
 
 
 @dataclass(frozen=True)
 class _ColumnDifference:
     settings: Column  # without its cells
-    rows: NDArray[np.int64]
+    rows: Rows
     values: NDArray[Any]
 
 
@@ -29,41 +29,53 @@ class Difference:
         self._row_ids = target.row_ids
         self._order = np.array([column.id for column in target.columns])
         self._changed: dict[int, _ColumnDifference] = {}
-        before, cells_of = {column.id: column for column in source.columns}, self._aligned(source)
+        before, places = {column.id: column for column in source.columns}, self._places_in(source)
+        added = _NO_ROWS if places is None else np.flatnonzero(places < 0)
         for column in target.columns:
-            old = before.get(column.id)
-            if old is not column:
-                cells, wanted = cells_of(old), column.cells.array
-                rows = np.empty(0, np.int64) if cells is column.cells else _unequal(cells.array, wanted)
-                self._changed[column.id] = _ColumnDifference(replace(column, cells=_NO_CELLS), rows, wanted[rows])
+            if (old := before.get(column.id)) is column:
+                continue
+            wanted = column.cells.array
+            if old is None or not len(source):
+                rows = np.flatnonzero(~pd.isna(wanted))
+            elif old.cells is column.cells and places is None:
+                rows = _NO_ROWS
+            else:
+                rows = np.union1d(_unequal(old.cells.array, places, wanted), added)
+            self._changed[column.id] = _ColumnDifference(replace(column, cells=_NO_CELLS), rows, wanted[rows])
 
     def apply(self, source: Table) -> Table:
-        before, cells_of = {column.id: column for column in source.columns}, self._aligned(source)
+        before, places = {column.id: column for column in source.columns}, self._places_in(source)
 
         def rebuilt(column_id: int) -> Column:
             if not (change := self._changed.get(column_id)):
                 return before[column_id]
-            cells = cells_of(before.get(column_id))
-            if len(change.rows):
-                cells = overwritten(cells.array, change.rows, change.values)
-            return replace(change.settings, cells=cells)
+            if (old := before.get(column_id)) is None or not len(source):
+                array = np.full(len(self._row_ids), MISSING)
+            elif places is not None:
+                array = old.cells.array[places]
+            elif len(change.rows):
+                array = old.cells.array.copy()
+            else:
+                return replace(change.settings, cells=old.cells)
+            array = array.astype(np.result_type(array, change.values), copy=False)
+            array[change.rows] = change.values
+            return replace(change.settings, cells=Cells(array))
 
         return Table(tuple(map(rebuilt, self._order.tolist())), self._row_ids)
 
-    def _aligned(self, source: Table) -> Callable[[Column | None], Cells]:
-        """Lays a source column out on the target's rows, empty where it has none."""
-        places = (
-            None if source.row_ids is self._row_ids else pd.Index(source.row_ids).get_indexer(pd.Index(self._row_ids))
-        )
-
-        def cells_of(column: Column | None) -> Cells:
-            if column is None:
-                return Cells(np.full(len(self._row_ids), MISSING))
-            return column.cells if places is None else Cells(np.append(column.cells.array, MISSING)[places])
-
-        return cells_of
+    def _places_in(self, source: Table) -> Rows | None:
+        """Of the target's rows, with -1 for those that the source lacks. None if they have the same rows."""
+        if source.row_ids is self._row_ids:
+            return None
+        return pd.Index(source.row_ids).get_indexer(pd.Index(self._row_ids))
 
 
-def _unequal(first: NDArray[Any], second: NDArray[Any]) -> NDArray[np.int64]:
-    rows = np.flatnonzero(first != second)
-    return rows[~(pd.isna(first[rows]) & pd.isna(second[rows]))]
+def _unequal(old: NDArray[Any], places: Rows | None, new: NDArray[Any]) -> Rows:
+    """Cells with the same bytes are the same number or the same object, which spares comparing nearly all words."""
+    if old.dtype == new.dtype:
+        old_bytes, new_bytes = (np.frombuffer(array.tobytes(), f"u{array.itemsize}") for array in (old, new))
+        rows = np.flatnonzero((old_bytes if places is None else old_bytes[places]) != new_bytes)
+    else:
+        rows = np.arange(len(new))
+    first, second = old[rows if places is None else places[rows]], new[rows]
+    return rows[(first != second) & ~(pd.isna(first) & pd.isna(second))]

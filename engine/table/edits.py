@@ -81,9 +81,8 @@ def insert_rows(table: Table, before: int, count: int) -> Table:
     if count <= 0:
         return table
     check_size(len(table) + count, len(table.columns))
-    places = np.full(count, before)
-    ids = np.insert(table.row_ids, places, table.row_ids.max(initial=-1) + 1 + np.arange(count))
-    return _with_rows(table, ids, lambda array: np.insert(array, places, MISSING))
+    ids = np.insert(table.row_ids, before, table.row_ids.max(initial=-1) + 1 + np.arange(count))
+    return _with_rows(table, ids, lambda array: np.insert(array, before, np.full(count, MISSING)))
 
 
 def remove_rows(table: Table, rows: NDArray[np.int64]) -> Table:
