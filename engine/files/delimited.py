@@ -7,13 +7,14 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import Any
+from typing import Any, TextIO, cast
 
 import pandas as pd
 from numpy.typing import NDArray
 
 from engine.contracts.job import Job
 from engine.files.choices import SEPARATORS, ChoiceError, Choices, Doubt
+from engine.files.codes import ShieldedCodes
 from engine.files.sheets import Sheet, rectangle
 from engine.files.sources import Text
 from engine.table.cells import ALWAYS_MISSING, MISSING_AMONG_NUMBERS, are_plain_numbers, number_candidates
@@ -96,7 +97,7 @@ def _rest(text: Text, separator: str, chosen_mark: str | None, top: NDArray[Any]
     try:
         with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
             for piece in pd.read_csv(
-                text.stream,
+                cast(TextIO, ShieldedCodes(text.stream, mark)) if measured else text.stream,
                 sep=r"\s+" if separator == " " else separator,
                 decimal=mark,
                 header=None,

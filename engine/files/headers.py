@@ -1,5 +1,6 @@
 """Tells the rows that name the columns from titles, units and data."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -14,7 +15,9 @@ from engine.table.cells import MISSING_AMONG_NUMBERS, is_missing, parse, parse_c
 ROWS_TO_JUDGE = 30
 COLUMNS_TO_JUDGE = 200
 ROWS_TO_TRUST_WORDS = 8
+FEWEST_TO_VOUCH = 5  # under fewer rows, a word may well be a value that happens to come once
 MOST_HEADER_ROWS = 4
+OUTCOME_HEADING = re.compile(r"(?i)decision(?: attributes?)?|outcome|class|target|决策属性")
 
 
 @dataclass(frozen=True)
@@ -42,13 +45,13 @@ def find_header(cells: NDArray[Any], expected: bool) -> Header:
         row = wider
     while row < ROWS_TO_JUDGE and _may_be_heading(cells, row) and _is_words(cells[row + 1 :], strictly=True):
         row, groups = row + 1, row
-    likeness = _likeness_to_data(cells[row:], expected) if groups is None else 0
-    if likeness > 0.5:
+    is_header, sure = _judge_first_row(cells[row:], expected) if groups is None else (True, True)
+    if not is_header:
         return Header(None, row)
     body = row + 1
     while body < row + MOST_HEADER_ROWS and _is_words(cells[body:], strictly=False):
         body += 1
-    return Header(row, body, groups, sure=likeness < 0.2)
+    return Header(row, body, groups, sure)
 
 
 def past_titles(cells: NDArray[Any]) -> int:
@@ -89,24 +92,33 @@ def _is_blank(value: object) -> bool:
     return is_missing(value) or (isinstance(value, str) and value.lower() in MISSING_AMONG_NUMBERS)
 
 
-def _likeness_to_data(cells: NDArray[Any], expected: bool) -> float:
-    """The share of the first row's cells that could be values of their columns; 0 if a word heads numbers."""
-    names, fits = [name_in(cell) for cell in cells[0]], []
+def _judge_first_row(cells: NDArray[Any], expected: bool) -> tuple[bool, bool]:
+    """Whether it is a header, and whether that is sure. To be unlike the rows below is not enough to be sure."""
+    names = [name_in(cell) for cell in cells[0]]
     if len(others := cells[(cells != cells[0]).any(axis=1)]):  # joined exports repeat their header
         cells = np.vstack([cells[:1], others])
+    fits, recurs, heads_numbers, heads_words = [], [], False, False
     for column in cells.T:
         if (column == "").all():
             continue
         values = parse_column(column).tolist()
         first, below = values[0], [value for value in values[1:] if not _is_blank(value)]
         numeric = bool(below) and not any(isinstance(value, str) for value in below)
-        if numeric and isinstance(first, str) and not _is_blank(first):
-            return 0
-        fits.append(first in below or (numeric and not is_missing(first) and _is_like(first, below)))
-    counts_columns = len(fits) > 3 and all(
-        name in ("", str(i), str(i + 1)) for i, name in enumerate(names[: len(fits) - 1])
-    )
-    return 1 if not expected else 0 if counts_columns else sum(fits) / max(1, len(fits))
+        recurs.append(first in below)
+        fits.append(recurs[-1] or (numeric and not is_missing(first) and _is_like(first, below)))
+        if isinstance(first, str) and not _is_blank(first) and not recurs[-1]:
+            heads_numbers |= numeric
+            heads_words |= len(below) >= max(FEWEST_TO_VOUCH, 2 * len(set(below)))
+    if heads_numbers:
+        return True, 2 * sum(recurs) <= len(recurs)
+    if not expected:
+        return False, False
+    named = len(cells) == 1 or any(map(OUTCOME_HEADING.fullmatch, names))
+    numbered = names[: len(fits) - 1]
+    if len(fits) > 3 and any(all(name in ("", str(i)) for i, name in enumerate(numbered, start)) for start in (0, 1)):
+        return True, named or heads_words
+    likeness = sum(fits) / max(1, len(fits))
+    return likeness <= 0.5, likeness < 0.2 and (named or heads_words)
 
 
 def _is_like(first: Any, below: list[Any]) -> bool:

@@ -60,7 +60,7 @@ def find_layout(sheet: Sheet, choices: Choices, header_expected: bool = True) ->
     kept[body] = True
     if heads and sheet.separator and header.groups is None:
         doubts += _overflow(filled, heads[0], body)
-    if heads and not choices.keep_all_rows and len(repeats := _repeats(sheet.cells, heads[0])):
+    if heads and not choices.keep_all_rows and len(repeats := _repeats(sheet, heads[0])):
         kept[repeats] = False
         doubts.append(Doubt(f"Row {repeats[0] + sheet.first_row} repeats the header. Such rows are left out."))
     columns = np.flatnonzero(filled[kept].any(axis=0) | filled[heads[:1]].any(axis=0))
@@ -94,7 +94,12 @@ def _heads(sheet: Sheet, filled: NDArray[np.bool_], heads: list[int], columns: N
 
 def _part(piece: pd.DataFrame, rows: NDArray[np.bool_], columns: NDArray[np.int64]) -> pd.DataFrame:
     piece = piece.iloc[:, : len(columns)] if np.array_equal(columns, range(len(columns))) else piece.iloc[:, columns]
-    return piece if rows.all() else piece[rows]
+    return piece if rows.all() else piece[rows].apply(_without_unused)
+
+
+def _without_unused(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    """The words of a row that was left out must not count among the column's values."""
+    return column.cat.remove_unused_categories() if isinstance(column.dtype, pd.CategoricalDtype) else column
 
 
 def _as_cells(piece: pd.DataFrame) -> NDArray[Any]:
@@ -167,9 +172,18 @@ def _doubts(header: Header, numbers: NDArray[np.int64], first: int, footer: int,
     return [Doubt(text) for text in texts]
 
 
-def _repeats(cells: NDArray[Any], header: int) -> NDArray[np.int64]:
+def _repeats(sheet: Sheet, header: int) -> NDArray[np.int64]:
+    """Joined exports each bring their header."""
+    cells, start = sheet.cells, len(sheet.cells)
     alike = header + 1 + np.flatnonzero(cells[header + 1 :, 0] == cells[header, 0])
-    return np.asarray(alike[(cells[alike] == cells[header]).all(axis=1)])
+    found = [alike[(cells[alike] == cells[header]).all(axis=1)]]
+    key = int(np.argmax(cells[header] != ""))
+    for piece in sheet.rest:
+        alike = np.flatnonzero(piece.iloc[:, key].isin([cells[header, key]]))
+        if len(alike):
+            found.append(start + alike[(_as_cells(piece.iloc[alike]) == cells[header]).all(axis=1)])
+        start += len(piece)
+    return np.concatenate(found)
 
 
 def _overflow(filled: NDArray[np.bool_], header: int, body: NDArray[np.int64]) -> list[Doubt]:

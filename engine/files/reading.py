@@ -14,6 +14,7 @@ from engine.files.declared.arff import read_arff
 from engine.files.declared.isf import read_isf
 from engine.files.declared.orange import is_orange, read_orange
 from engine.files.delimited import read_delimited
+from engine.files.headers import OUTCOME_HEADING
 from engine.files.layout import find_layout, headed_layout
 from engine.files.project import PROJECT_SUFFIX, read_project
 from engine.files.sheets import Sheet
@@ -26,7 +27,6 @@ from engine.table.study import Study
 from engine.table.table import FEW_VALUES, Role, Table
 
 LINES_TO_RECOGNISE = 1_000
-_OUTCOME_HEADING = re.compile(r"(?i)decision(?: attributes?)?|outcome|class|target|决策属性")
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ def _from_sheet(sheet: Sheet, name: str, choices: Choices, job: Job, uci: bool =
     values = ValueReader(layout, choices, sheet.separator)
     table = new_table([unguarded(name) if sheet.separator else name for name in layout.header], values.arrays(job))
     doubts = [*layout.doubts, *values.doubts.values()]
-    if outcomes := [place for place, heading in enumerate(layout.groups) if _OUTCOME_HEADING.fullmatch(heading)]:
+    if outcomes := [place for place, heading in enumerate(layout.groups) if OUTCOME_HEADING.fullmatch(heading)]:
         table = _with_outcomes(table, outcomes)
     elif uci and layout.header_row == NO_HEADER:
         table = _with_class_first(table)

@@ -29,7 +29,6 @@ VALUES_TO_JUDGE = 200
 COLUMNS_TO_JUDGE = 500
 FORMULA_START = re.compile(r"'*[=+\-@].")  # a CSV file guards such text with an apostrophe
 _CHOOSE_MARK = "Choose the decimal mark."
-_LONGEST_WHOLE = 1e15
 
 
 class ValueReader:
@@ -139,10 +138,9 @@ def _coded(piece: "NDArray[Any] | pd.Series[Any]") -> tuple[NDArray[Any] | None,
     array = np.asarray(piece)
     if array.dtype.kind in "iuf" or pd.api.types.infer_dtype(array) == "floating":
         numbers = np.asarray(array, float)
-        odd = np.abs(numbers) >= (_LONGEST_WHOLE if array.dtype.kind in "iu" else np.inf)
-        if not odd.any():
+        if not (endless := np.isinf(numbers)).any():
             return None, numbers
-        array = np.where(odd, array.astype(str).astype(object), numbers)  # as words, like any long code
+        array = np.where(endless, array.astype(str).astype(object), numbers)  # as words, as in a short file
     return pd.factorize(array.astype(object, copy=False))
 
 

@@ -1,4 +1,5 @@
 import json
+import random
 import zipfile
 
 import numpy as np
@@ -69,8 +70,26 @@ def test_a_header_that_could_be_a_case_is_a_doubt(tmp_path):
     assert "may be a case" in doubts(read(tmp_path, "red,big,no\nblue,small,no\ngreen,small,yes\n"))
 
 
+@pytest.mark.parametrize("values", ["01", "0123", "abc", ["1.5", "2", "70", "x", "y"]])
+def test_a_tiny_file_with_no_header_never_loses_a_row_unsaid(tmp_path, values):
+    draw = random.Random(0)
+    for _ in range(60):
+        width = draw.randint(1, 4)
+        rows = [[*draw.choices(values, k=width), draw.choice(["yes", "no"])] for _ in range(4)]
+        word_heads_numbers = any(a in "xy" and not {"x", "y"} & set(below) for a, *below in zip(*rows, strict=True))
+        reading = read(tmp_path, "\n".join(map(",".join, rows)))
+        assert len(reading.study.table) == 4 or reading.doubts or word_heads_numbers, rows
+
+
+@pytest.mark.parametrize(
+    "content", ["x,y\n1,a\n2,b\n", "colour,class\nred,a\nblue,b\n", "sky,play\n" + "a,y\nb,n\n" * 3]
+)
+def test_a_plain_header_on_a_tiny_file_is_no_doubt(tmp_path, content):
+    assert not read(tmp_path, content).doubts
+
+
 def test_a_guessed_encoding_is_a_doubt_and_a_named_one_is_not(tmp_path):
-    content = "色泽,根蒂,好瓜\n青绿,蜷缩,是\n乌黑,稍蜷,否\n浅白,蜷缩,是\n"
+    content = "色泽,根蒂,好瓜\n" + "青绿,蜷缩,是\n乌黑,稍蜷,否\n浅白,蜷缩,是\n" * 2
     assert "encoding" in doubts(read(tmp_path, content, written_as="gbk"))
     named = read(tmp_path, content, written_as="gbk", encoding="gbk")
     assert (texts(named.study.table)[0], named.doubts) == (["色泽", "根蒂", "好瓜"], [])
@@ -116,6 +135,21 @@ def test_a_long_file_reads_as_a_short_one_would(tmp_path, monkeypatch):
     for extra in (",1", ",1,2,3"):
         with pytest.raises(InputError, match=r"[Ll]ine 504\b"):
             read(tmp_path, content.replace(lines[502], lines[502] + extra))
+
+
+@pytest.mark.parametrize("code", ["007", "-01.5", '"0042"', "12345678901234567"])
+@pytest.mark.parametrize("separator", ",\t ")
+def test_a_code_far_down_among_numbers_stays_text(tmp_path, code, separator):
+    rows = [["x", "y", "class"], *([f"{i}.5", f"{i}e-05", "é"] for i in range(2500)), [code, "0.05", "b"]]
+    table = read(tmp_path, "\n".join(map(separator.join, rows))).study.table
+    assert texts(table)[-2:] == [["2499.5", "0.02499", "é"], [code.strip('"'), "0.05", "b"]]
+
+
+def test_a_header_repeated_far_down_is_left_out(tmp_path):
+    export = "x,class\n" + "".join(f"{i},{'ab'[i % 2]}\n" for i in range(2500))
+    reading = read(tmp_path, export * 2)
+    assert "Row 2502 repeats the header" in doubts(reading)
+    np.testing.assert_array_equal(reading.study.table.columns[0].cells.array, np.arange(5000.0) % 2500, strict=True)
 
 
 def test_a_long_file_with_decimal_commas_and_gaps_is_stored_as_numbers(tmp_path, monkeypatch):
