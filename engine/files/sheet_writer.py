@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from typing import Any
 
@@ -20,6 +20,9 @@ from engine.table.cells import is_missing
 
 LONGEST_TEXT = 32_767
 WIDEST_COLUMN = 70
+TALLEST_ROW = 409  # Excel's limits
+DEEPEST_INDENT = 250
+CELLS_BETWEEN_REPORTS = 5_000
 POINTS_PER_LINE = 1.4  # times the font's size
 INK = "1F2A37"
 TITLE = Font(name="Calibri", size=16, bold=True, color=INK)
@@ -32,9 +35,16 @@ _BOLD = Font(name="Calibri", size=11, bold=True)
 _HEADER = Font(name="Calibri", size=11, bold=True, color="FFFFFF")
 _HEADER_FILL = PatternFill("solid", fgColor="2F4B6E")
 _RULE = Border(bottom=Side("thin", color="D9DEE5"))
-_SCORES = "[=0]0;[<0.001]0.000E+00;#,##0.0000"
+_LEFT, _RIGHT = (Alignment(side, "top", wrap_text=True, indent=1) for side in ("left", "right"))
+_BARE = ("General", False, None)
+_FORMATS = {
+    Style.PLAIN: "General",
+    Style.COUNT: "#,##0",
+    Style.SHARE: "0.0%",
+    Style.SCORE: "[=0]0;[<0.001]0.000E+00;#,##0.0000",
+}
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
-ROWS_RULED = 2_000  # beyond this a grid's cells go unstyled, which is several times faster
+ROWS_RULED, CELLS_RULED = 2_000, 50_000  # a larger grid goes without lines, which is twice as fast
 
 
 def clean(text: str) -> str:
@@ -42,23 +52,39 @@ def clean(text: str) -> str:
 
 
 def _length(text: str) -> int:
-    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)
+    return len(text) if text.isascii() else sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)
+
+
+def _text(text: str) -> str | None:
+    if len(text) > LONGEST_TEXT:
+        raise InputError(f"A cell holds {len(text):,} characters, and Excel takes {LONGEST_TEXT:,}: “{text[:30]}…”")
+    return clean(text) or None
+
+
+def _filled(cell: Cell, value: Any) -> Cell:
+    if isinstance(value, str) and value:
+        cell.value = _text(value)
+        cell.data_type = "s"  # or =1+1 would be a formula, and #N/A an error
+    else:
+        cell.value = None if isinstance(value, str) or is_missing(value) else value
+    return cell
 
 
 def column_widths(grid: Grid) -> list[float]:
     def width(field: Field) -> float:
         decimal_places = places(field)
-        longest = max((_length(cell_text(v, field.style, decimal_places)) for v in field.values[:500]), default=0)
+        longest = max((_length(cell_text(v, field.style, decimal_places)) for v in set(field.values[:500])), default=0)
         return min(WIDEST_COLUMN, max(8, longest, _length(field.name) + 2) * 1.1 + 3)
 
     return [width(field) for field in grid.fields]
 
 
 def _number_format(field: Field) -> str:
-    amounts = "#,##0." + "0" * places(field)
-    return {Style.COUNT: "#,##0", Style.AMOUNT: amounts, Style.SHARE: "0.0%", Style.SCORE: _SCORES}.get(
-        field.style, "General"
-    )
+    return "#,##0." + "0" * places(field) if field.style is Style.AMOUNT else _FORMATS[field.style]
+
+
+def _date_format(date: datetime) -> str:
+    return "yyyy-mm-dd hh:mm:ss" if date.hour or date.minute or date.second else "yyyy-mm-dd"
 
 
 class SheetWriter:
@@ -84,58 +110,60 @@ class SheetWriter:
         cell.font, cell.alignment = font, Alignment(wrap_text=True, vertical="top")
         lines = math.ceil(_length(text) * size / 11 / sum(self.widths))
         self.sheet.merged_cells.add(f"A{self.row}:{get_column_letter(max(2, len(self.widths)))}{self.row}")
-        self.sheet.row_dimensions[self.row].height = min(409, lines * size * POINTS_PER_LINE + 3)
+        self.sheet.row_dimensions[self.row].height = min(TALLEST_ROW, lines * size * POINTS_PER_LINE + 3)
         self._append([cell])
 
     def grid(self, grid: Grid, indents: Sequence[int] | None = None) -> None:
-        sides = [
-            Alignment(
-                horizontal="left" if f.style is Style.PLAIN else "right", vertical="top", wrap_text=True, indent=1
-            )
-            for f in grid.fields
-        ]
+        sides = [_LEFT if field.style is Style.PLAIN else _RIGHT for field in grid.fields]
         header = [self._cell(field.name) for field in grid.fields]
         for cell, side in zip(header, sides, strict=True):
             cell.font, cell.fill, cell.alignment = _HEADER, _HEADER_FILL, side
         self._append(header)
-        formats, ruled = [_number_format(field) for field in grid.fields], len(grid) <= ROWS_RULED
-        with_bold = [column for column, field in enumerate(grid.fields) if field.bold]
-        for place, values in enumerate(zip(*(field.values for field in grid.fields), strict=True)):
-            if place % 500 == 0:
-                self._job.progress(f"Writing “{self.sheet.title}”", place / len(grid))
-            cells = [self._cell(value, number_format) for value, number_format in zip(values, formats, strict=True)]
+        ruled = len(grid) <= ROWS_RULED and len(grid) * len(grid.fields) <= CELLS_RULED
+        columns = [
+            self._column(field, side if ruled else None, None if place else indents)
+            for place, (field, side) in enumerate(zip(grid.fields, sides, strict=True))
+        ]
+        for line, cells in enumerate(zip(*columns, strict=True)):
+            if line % (1 + CELLS_BETWEEN_REPORTS // len(cells)) == 0:
+                self._job.progress(f"Writing “{self.sheet.title}”", line / len(grid))
             if ruled:
-                for cell, side in zip(cells, sides, strict=True):
-                    cell.border, cell.alignment = _RULE, side
-                self._fit_row(values)
-            for column in (column for column in with_bold if place in grid.fields[column].bold):
-                cells[column].font = _BOLD
-            if indents is not None:
-                cells[0].alignment = Alignment(horizontal="left", indent=min(indents[place], 250))
+                self._fit_row([cell.value for cell in cells])
             self._append(cells)
+
+    def _column(self, field: Field, side: Alignment | None, indents: Sequence[int] | None) -> Iterator[Any]:
+        """Styling a cell costs far more than writing it, so each look has one cell, which is filled again and again."""
+        usual, looks = _number_format(field), dict[tuple[str, bool, int | None], Cell]()
+        for line, value in enumerate(field.values):
+            number_format = _date_format(value) if isinstance(value, datetime) else usual
+            look = number_format, line in field.bold, None if indents is None else indents[line]
+            if side or look != _BARE:
+                cell = looks.get(look) or looks.setdefault(look, self._styled(side, *look))
+                yield _filled(cell, value)
+            elif isinstance(value, str):
+                yield self._cell(value) if value.startswith(("=", "#")) else _text(value)
+            else:
+                yield None if is_missing(value) else value
+
+    def _styled(self, side: Alignment | None, number_format: str, bold: bool, indent: int | None) -> Cell:
+        cell: Cell = WriteOnlyCell(self.sheet)
+        cell.number_format = number_format
+        if side:
+            cell.border, cell.alignment = _RULE, side
+        if bold:
+            cell.font = _BOLD
+        if indent is not None:
+            cell.alignment = Alignment(horizontal="left", indent=min(indent, DEEPEST_INDENT))
+        return cell
 
     def _fit_row(self, values: Sequence[Any]) -> None:
         lengths = [_length(v) / (w - 3) for v, w in zip(values, self.widths, strict=False) if isinstance(v, str)]
         if (lines := math.ceil(max(lengths, default=1))) > 1:
-            self.sheet.row_dimensions[self.row].height = min(409, lines * 11 * POINTS_PER_LINE)
+            self.sheet.row_dimensions[self.row].height = min(TALLEST_ROW, lines * 11 * POINTS_PER_LINE)
 
-    def _cell(self, value: Any, number_format: str = "General") -> Cell:
-        if isinstance(value, str):
-            if len(value) > LONGEST_TEXT:
-                raise InputError(
-                    f"A cell holds {len(value):,} characters, and Excel takes {LONGEST_TEXT:,}: “{value[:30]}…”"
-                )
-            cell: Cell = WriteOnlyCell(self.sheet, clean(value) or None)
-            if value:
-                cell.data_type = "s"  # or text that starts with = would be a formula
-            return cell
-        cell = WriteOnlyCell(self.sheet, None if is_missing(value) else value)
-        if isinstance(value, datetime):
-            cell.number_format = "yyyy-mm-dd hh:mm:ss" if value.hour or value.minute or value.second else "yyyy-mm-dd"
-        elif number_format != "General":
-            cell.number_format = number_format
-        return cell
+    def _cell(self, text: str) -> Cell:
+        return _filled(WriteOnlyCell(self.sheet), text)
 
-    def _append(self, cells: Sequence[Cell]) -> None:
+    def _append(self, cells: Sequence[Any]) -> None:
         self.sheet.append(cells)
         self.row += 1
