@@ -95,16 +95,16 @@ def why_attributes(
     table: Table, outcome: Outcome, criterion: str, settings: Settings, columns: Subset, job: Job
 ) -> Why:
     gauge = CRITERIA[criterion].build(table, outcome, settings, job)
-    search, attribute_of = (
-        GreedySearch(gauge, settings.get("tolerance", 0)),
-        {p: a for a, ps in enumerate(gauge.columns) for p in ps},
-    )
+    search = GreedySearch(gauge, settings.get("tolerance", 0))
+    attribute_of = {place: attribute for attribute, places in enumerate(gauge.columns) for place in places}
     subset = tuple(dict.fromkeys(attribute_of[place] for place in columns))
     others = [a for a in gauge.usable if a not in subset]
 
     def with_each(base: Subset) -> tuple[Floats, Sequence[bool]]:
         readings = gauge.measure(base, others, job) if others else np.empty((0, 1))
-        return np.array([gauge.value(r) for r in readings]), [search.meets(len(base) + 1, r, job) for r in readings]
+        distinct, places = np.unique(readings, axis=0, return_inverse=True)  # a wide table has few
+        suffices = np.array([search.meets(len(base) + 1, r, job) for r in distinct], bool)
+        return np.array([gauge.value(r) for r in distinct])[places], suffices[places].tolist()
 
     pair_for = _pair_finder(gauge, table, outcome, job)
     return _explain(

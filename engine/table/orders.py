@@ -71,7 +71,7 @@ def ranks_of(column: Column, rows: Rows) -> NDArray[np.int32]:
         given = {value: rank for rank, value in enumerate(column.order)}
         ranks = np.array([*(given[value] for value in values), -1], np.int32)[places[rows]]
     else:
-        ranks = places[rows]
+        ranks = places[rows].astype(np.int32)
     return reversed_ranks(ranks) if column.lower_is_better else ranks
 
 

@@ -44,6 +44,10 @@ class Price:
     shared: Cell = MISSING
 
 
+def _narrowest(count: int) -> np.dtype[Any]:
+    return np.min_scalar_type(-count - 2)
+
+
 @dataclass(frozen=True, eq=False)
 class Cells:
     """A column's original values: floats, or objects where words or dates are among them. NaN is missing."""
@@ -51,20 +55,24 @@ class Cells:
     array: NDArray[Any]
 
     @cached_property
-    def coded(self) -> tuple[NDArray[np.int32], Sequence[Cell]]:
-        """Each row's place among the distinct values, -1 if missing, and those values: numbers rising, then words."""
+    def coded(self) -> tuple[NDArray[np.signedinteger], Sequence[Cell]]:
+        """Each row's place among the distinct values, -1 if missing, and those values: numbers rising, then words.
+
+        The places have the narrowest type that holds them, so widen them before any arithmetic.
+        """
         if self.array.dtype == float:
             codes, rising = pd.factorize(self.array, sort=True)
             # As a list, many values take four times the memory, and slow down every garbage collection.
-            return codes.astype(np.int32), rising.tolist() if len(rising) < 100 else packed("d", rising.tobytes())
+            numbers = rising.tolist() if len(rising) < 100 else packed("d", rising.tobytes())
+            return codes.astype(_narrowest(len(rising))), numbers
         codes, distinct = pd.factorize(self.array)
         values: list[Cell] = distinct.tolist()
         words = [i for i, value in enumerate(values) if isinstance(value, str)]
-        numbers = [i for i, value in enumerate(values) if not isinstance(value, str)]
-        if numbers and all(str(values[i]).lower() in MISSING_AMONG_NUMBERS for i in words):
+        others = [i for i, value in enumerate(values) if not isinstance(value, str)]
+        if others and all(str(values[i]).lower() in MISSING_AMONG_NUMBERS for i in words):
             words = []
-        order = sorted(numbers, key=lambda i: as_number(values[i])) + words
-        places = np.full(len(values) + 1, -1, np.int32)
+        order = sorted(others, key=lambda i: as_number(values[i])) + words
+        places = np.full(len(values) + 1, -1, _narrowest(len(values)))
         places[order] = np.arange(len(order))
         return places[codes], [values[i] for i in order]
 

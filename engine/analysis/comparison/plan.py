@@ -130,5 +130,5 @@ def _study_digest(study: Study) -> str:
     for column in study.table.columns:
         codes, values = column.cells.coded
         settings = {name: value for name, value in vars(column).items() if name not in ("id", "cells")}
-        columns.append(_digest(hashlib.sha256(codes.tobytes()).digest(), values, settings))
+        columns.append(_digest(hashlib.sha256(codes.astype("<i4").tobytes()).digest(), values, settings))
     return _digest(columns, study.losses)

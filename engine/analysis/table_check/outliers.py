@@ -17,7 +17,7 @@ from engine.table.table import Column, Kind, Table
 
 MOST_COMPARISONS = 500_000_000  # of one cell with another; well past this, rows are measured against a fixed sample
 FEWEST_COMPARED = 50
-CELLS_AT_ONCE = 1_000_000
+CELLS_AT_ONCE = 250_000
 Floats = NDArray[np.float64]
 
 
@@ -57,19 +57,24 @@ def mean_distances(columns: list[Column], rows: Rows, others: Rows, job: Job) ->
 
     def scaled(chosen: Rows) -> tuple[Floats, Floats]:
         """Columns by rows: the values, with 0 for missing, and 1 where they are known."""
-        values = (np.array([one[chosen] for one in numbers]).reshape(-1, len(chosen)) - low) / span
-        return np.nan_to_num(values), np.isfinite(values).astype(float)
+        values = np.array([one[chosen] for one in numbers]).reshape(-1, len(chosen))
+        values -= low
+        values /= span
+        values[missing := np.isnan(values)] = 0
+        return values, (~missing).astype(float)
 
     y, y_known = scaled(others)
+    weights, gapped = np.vstack([y_known, y * y, -2 * y]).T, [codes.min() < 0 for codes in words]
     step, sums = max(1, CELLS_AT_ONCE // max(len(others), len(columns))), []
     for start in range(0, len(rows), step):
         job.check()
         part = rows[start : start + step]
         x, x_known = scaled(part)
-        squares = (x * x).T @ y_known + x_known.T @ (y * y) - 2 * x.T @ y
-        differences = np.zeros(squares.shape, np.uint16)
-        for codes in words:
-            mine, theirs = codes[part, None], codes[others]
-            differences += (mine != theirs) & (mine >= 0) & (theirs >= 0)
-        sums.append(np.sqrt(np.maximum(squares, 0) + differences).sum(axis=1))
+        squares = weights @ np.vstack([x * x, x_known, x])
+        differences = np.zeros(squares.shape, np.min_scalar_type(len(words)))
+        for codes, has_gaps in zip(words, gapped, strict=True):
+            mine, theirs = codes[part], codes[others, None]
+            differ = (mine != theirs) & (mine >= 0) & (theirs >= 0) if has_gaps else mine != theirs
+            differences += differ.view(np.uint8)
+        sums.append(np.sqrt(np.maximum(squares + differences, 0)).sum(axis=0))
     return np.asarray(np.concatenate(sums) / (len(others) - np.isin(rows, others)))
