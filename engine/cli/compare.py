@@ -14,12 +14,11 @@ from engine.analysis.comparison.plan import plan_of
 from engine.analysis.comparison.recipe import DESIGN, MEAN_LOSS, PRESETS, Recipe, options_of, values_in
 from engine.analysis.comparison.running import Findings
 from engine.analysis.comparison.tally import Tally
-from engine.cli.inputs import choices_from, options_from, study_from
+from engine.cli.inputs import check_out, choices_from, options_from, study_from
 from engine.contracts.errors import InputError, Stopped
 from engine.contracts.job import Job
 from engine.files.comparison import REPORT_KINDS, compare_resumably, write_comparison
 from engine.files.opening import open_unattended
-from engine.files.saving import protect_source
 from engine.methods.catalogue import find_method
 from engine.methods.method import Input
 from engine.reports.comparison.report import comparison_report
@@ -31,14 +30,11 @@ _NAMING_COLUMNS = ("ignore", "require", "attribute", "categories", "lower_is_bet
 
 def compare_command(arguments: Namespace, job: Job) -> str:
     for out in arguments.out:
-        if out.suffix.lower() not in REPORT_KINDS or not out.parent.is_dir():
-            raise InputError(f"--out “{out}” must end in {' or '.join(REPORT_KINDS)}, in a folder that exists.")
-        for source in (*arguments.table, arguments.costs, arguments.loss_matrix, arguments.resume):
-            protect_source(out, source)
+        check_out(out, REPORT_KINDS, (*arguments.table, arguments.costs, arguments.loss_matrix, arguments.resume))
     recipe = _recipe(arguments)
     plan = plan_of(_studies(arguments, job), recipe, job)
     findings: Findings = {}
-    if sys.stderr.isatty():
+    if sys.stderr and sys.stderr.isatty():  # a program with no console has none
         job.on_progress = lambda doing, _: print(f"{doing:60}", end="\r", file=sys.stderr)
     with suppress(Stopped):  # what has arrived is still worth showing
         compare_resumably(plan, findings, arguments.resume, job, arguments.cluster)

@@ -2,7 +2,7 @@
 
 import sys
 from argparse import Namespace
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from engine.contracts.options import Option, Value, check_keys
 from engine.files.choices import Choices
 from engine.files.costs import find_class
 from engine.files.opening import load_loss_matrix, load_prices, open_unattended
+from engine.files.saving import protect_source
 from engine.methods.method import TIME_LIMIT
 from engine.table import edits
 from engine.table.cells import is_missing, parse
@@ -20,6 +21,14 @@ from engine.table.discretise import DISCRETISE
 from engine.table.losses import SIX, LossModel
 from engine.table.study import Study
 from engine.table.table import Kind, Role, Table
+
+
+def check_out(out: Path, suffixes: Collection[str], sources: Iterable[Path | None]) -> None:
+    """Before the work, which would otherwise be lost."""
+    if out.suffix.lower() not in suffixes or not out.parent.is_dir():
+        raise InputError(f"--out “{out}” must end in {' or '.join(suffixes)}, in a folder that exists.")
+    for source in sources:
+        protect_source(out, source)
 
 
 def choices_from(arguments: Namespace) -> Choices:
