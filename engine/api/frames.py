@@ -19,7 +19,7 @@ from engine.table import edits
 from engine.table.cells import MISSING, parse, parse_column
 from engine.table.losses import Losses
 from engine.table.prices import edit_prices
-from engine.table.roles import new_table
+from engine.table.roles import distinct_names, new_table
 from engine.table.study import Study
 from engine.table.table import Role, Table, check_size
 
@@ -49,7 +49,7 @@ class Reduction:
         grids = (
             block for section in report_of(self.result).sections for block in section.blocks if isinstance(block, Grid)
         )
-        return {grid.title: pd.DataFrame({field.name: field.values for field in grid.fields}) for grid in grids}
+        return {grid.title: _frame(grid) for grid in grids}
 
     def decide(self, cases: pd.DataFrame) -> pd.DataFrame:
         """A label, action, reason and flag for each case."""
@@ -57,6 +57,12 @@ class Reduction:
 
     def __str__(self) -> str:
         return report_of(self.result).sentence
+
+
+def _frame(grid: Grid) -> pd.DataFrame:
+    """A user's column may share its name with one of the report's own."""
+    names = distinct_names(field.name for field in grid.fields)
+    return pd.DataFrame({name: field.values for name, field in zip(names, grid.fields, strict=True)})
 
 
 def table_of(frame: pd.DataFrame) -> Table:

@@ -113,10 +113,10 @@ def _plain(value: object) -> Cell:
             except ValueError:
                 return value
         return MISSING if value in ALWAYS_MISSING else value
-    if isinstance(value, int | float):
+    if isinstance(value, int | float | np.integer | np.floating):
         return float(value) + 0.0
     if isinstance(value, date):
-        return datetime.fromisoformat(value.isoformat())
+        return datetime.fromisoformat(value.isoformat()).replace(tzinfo=None)
     return MISSING if value is None else str(value)
 
 

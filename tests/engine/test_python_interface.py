@@ -76,3 +76,15 @@ def test_the_manuals_examples_run(restored_catalogue, monkeypatch):
 def test_a_project_saved_with_an_own_measure_opens_without_it(tmp_path):
     write_project(replace(example("wine"), method="gone"), tmp_path / "a.reducta", Job())
     assert read_project(tmp_path / "a.reducta", Job()).method in METHODS
+
+
+def test_a_column_named_like_one_of_the_reports_keeps_its_values():
+    blocks = reduce(pd.DataFrame({"Cases": list("xxy"), "class": list("aab")})).tables()["Blocks"]
+    assert (blocks["Cases"].tolist(), blocks["Cases (2)"].tolist()) == (["x", "y"], [2, 1])
+
+
+def test_times_with_a_zone_and_numpy_numbers_among_objects_are_read():
+    times = pd.date_range("2024-01-01 09:00", periods=2, tz="Asia/Shanghai")
+    frame = pd.DataFrame({"when": times, "size": pd.Series([np.int64(3), np.float32(0.5)], dtype=object), "class": 1})
+    when, size, _ = reduce(frame).result.study.table.columns
+    assert (when.cells.numbers.tolist(), size.cells.array.tolist()) == ([45292.375, 45293.375], [3, 0.5])
