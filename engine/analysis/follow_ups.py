@@ -8,10 +8,11 @@ from engine.analysis.result import Result
 from engine.analysis.why import why_attributes, why_tests
 from engine.contracts.errors import InputError, Stopped
 from engine.contracts.job import Job
-from engine.methods.method import Guarantee
+from engine.methods.method import Guarantee, Input
 from engine.methods.min_cost import CostAnswer
 
 SECONDS_UNASKED = 6  # of searching, over all the folds
+ROWS_UNASKED = 10_000  # where each fold learns rules, whose time grows with the square of the rows
 WORK_ON_RULES = 1_000_000_000
 
 
@@ -22,7 +23,9 @@ def can_hold_out(result: Result) -> bool:
 def holds_out_unasked(result: Result) -> bool:
     """A search that can stop early has a short limit in each fold; any other must itself have been quick."""
     answer = result.answer
+    by_rules = Input.INTERVALS in result.method.inputs or Input.ORDERS in result.method.inputs
     is_quick = answer.guarantee is not Guarantee.STOPPED and answer.seconds * FOLDS < SECONDS_UNASKED
+    is_quick &= not by_rules or len(result.outcome.rows) <= ROWS_UNASKED
     return can_hold_out(result) and (is_quick or isinstance(answer, CostAnswer))
 
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.contracts.job import Job
 from engine.contracts.options import Settings
-from engine.granules.blocks import Integers, block_numbers
+from engine.granules.blocks import Integers, block_numbers, example_rows
 from engine.granules.conflicts import Conflicts
 from engine.granules.distances import nearest_rows, positions
 from engine.measures.boundary import BoundaryGauge
@@ -143,10 +143,9 @@ def _pair_finder(gauge: Gauge, table: Table, outcome: Outcome, job: Job) -> Call
 def _pair_in_block(codes: Codes, classes: Codes, rows: Integers, rest: Subset, attribute: int) -> Pair:
     """Two rows of different classes that are alike on the rest, and differ on the attribute."""
     blocks = block_numbers(codes[list(rest)], len(classes))
-    for order in (
-        np.lexsort((classes, codes[attribute], blocks)),
-        np.lexsort((-classes.astype(np.int64), codes[attribute], blocks)),
-    ):
+    mixed = np.flatnonzero(np.bincount(blocks, classes != classes[example_rows(blocks)][blocks])[blocks])
+    for sign in (1, -1):
+        order = mixed[np.lexsort((sign * classes[mixed].astype(np.int64), codes[attribute, mixed], blocks[mixed]))]
         x, y = order[:-1], order[1:]
         found = np.flatnonzero(
             (blocks[x] == blocks[y]) & (codes[attribute, x] != codes[attribute, y]) & (classes[x] != classes[y])

@@ -22,6 +22,7 @@ from engine.table.table import check_size
 
 LINES_TO_JUDGE = 200
 CELLS_AT_ONCE = 5_000_000
+ROWS_AT_ONCE = 50_000  # turning a piece into text holds the GIL
 TOP_ROWS = 2_000
 _GAPS = [*ALWAYS_MISSING, "NaN", *(case for w in MISSING_AMONG_NUMBERS for case in (w, w.upper(), w.title()))]
 _END = "\0end"  # a last line, which only an unclosed quote can swallow
@@ -109,7 +110,7 @@ def _rest(text: Text, separator: str, chosen_mark: str | None, top: NDArray[Any]
                 skipinitialspace=True,
                 skip_blank_lines=False,
                 low_memory=False,
-                chunksize=CELLS_AT_ONCE // width,
+                chunksize=min(ROWS_AT_ONCE, CELLS_AT_ONCE // width),
             ):
                 pieces.append(_compact(piece))
                 read += len(piece)

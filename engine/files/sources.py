@@ -15,6 +15,7 @@ from engine.files.choices import ChoiceError, Doubt
 ZIP, OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 WORKBOOKS = {".xlsx": ZIP, ".xlsm": ZIP, ".xlsb": ZIP, ".ods": ZIP, ".xls": OLE}
 MOST_BYTES = 1_000_000_000
+BYTES_AT_ONCE = 10_000_000
 PROTECTED = "It is protected by a password. Save a copy without one."
 _SIGNATURES = {
     ZIP: "a zip archive or a workbook. Unpack it, or end its name in .xlsx or .ods",
@@ -80,7 +81,7 @@ def text_of(path: Path, chosen_encoding: str | None) -> Iterator[Text]:
         raise ChoiceError("It is not text in any encoding we know. Save it as “CSV UTF-8”, or name its encoding.")
     certain = chosen_encoding or encoding.lower().startswith("utf") or data.isascii()
     doubts = () if certain else (Doubt(f"The encoding was guessed as {encoding}. Check the letters."),)
-    lines, ends_mid_line = data.count(b"\n") or data.count(b"\r"), data[-1] not in b"\r\n\0"
+    lines, ends_mid_line = _count(data, b"\n") or _count(data, b"\r"), data[-1] not in b"\r\n\0"
     del data  # a large file is streamed from here on
     try:
         stream = path.open(encoding=encoding, newline="")
@@ -91,3 +92,8 @@ def text_of(path: Path, chosen_encoding: str | None) -> Iterator[Text]:
             yield Text(stream, lines, ends_mid_line, encoding, doubts)
     except UnicodeError:
         raise ChoiceError(f"It is not {encoding} text. Name another encoding, or save it as “CSV UTF-8”.") from None
+
+
+def _count(data: bytes, byte: bytes) -> int:
+    """In slices, since each call holds the GIL."""
+    return sum(data.count(byte, start, start + BYTES_AT_ONCE) for start in range(0, len(data), BYTES_AT_ONCE))

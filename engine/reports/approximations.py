@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from engine.analysis.result import Result
@@ -36,8 +37,7 @@ def add_blocks(
 
 
 def _in_order_met(table: CodedTable, subset: Sequence[int]) -> Integers:
-    numbers = block_numbers((table.codes[a] for a in subset), len(table.outcome.rows))
-    return np.argsort(np.argsort(np.unique(numbers, return_index=True)[1]))[numbers]
+    return pd.factorize(block_numbers((table.codes[a] for a in subset), len(table.outcome.rows)))[0]
 
 
 def _approximations(table: CodedTable, blocks: Integers, counts: Integers) -> list[Block]:

@@ -7,7 +7,7 @@ from engine.analysis.result import Result
 from engine.contracts.blocks import Field, Grid, Note, Style
 from engine.contracts.wording import counted, listed
 from engine.table.cells import is_missing, spell
-from engine.table.coding import CodedTable, spell_cut
+from engine.table.coding import CodedTable, Coding, spell_cut
 from engine.table.table import Column, Kind, Role
 
 
@@ -76,7 +76,7 @@ def reduced_table(result: Result) -> Grid:
 
 def column_summary(column: Column) -> str:
     codes, values = column.cells.coded
-    numbers = [value for value in values if not isinstance(value, str)] if column.kind is Kind.NUMBERS else []
-    words = f"{spell(numbers[0])} to {spell(numbers[-1])}" if len(numbers) > 2 else ", ".join(map(spell, values[:8]))
+    numbers = len(values) - len(Coding(column).words) if column.kind is Kind.NUMBERS else 0
+    words = f"{spell(values[0])} to {spell(values[numbers - 1])}" if numbers > 2 else ", ".join(map(spell, values[:8]))
     missing = int((codes < 0).sum())
     return f"{len(values):,} different: {words}" + (f"; {missing:,} missing" if missing else "") if values else "empty"

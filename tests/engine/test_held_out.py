@@ -4,7 +4,8 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.analysis.follow_ups import with_held_out
+from engine.analysis import follow_ups
+from engine.analysis.follow_ups import holds_out_unasked, with_held_out
 from engine.analysis.held_out import stratified_folds
 from engine.contracts.job import Job
 from engine.files.opening import open_study
@@ -64,3 +65,12 @@ def test_defaults_beat_testing_nothing_on_real_tables(name):
     held_out = with_held_out(run(open_study(PUBLIC / "data" / f"{name}.csv", Job())), Job()).held_out
     assert held_out.costs.nothing == pytest.approx(50)
     assert held_out.costs.chosen < 45
+
+
+@pytest.mark.parametrize(("method", "unasked"), [("entropy", False), ("dominance", False), ("neighbourhood", True)])
+def test_a_long_table_is_not_held_out_unasked_where_each_fold_learns_rules(monkeypatch, method, unasked):
+    result = run(Study("", plain_table([[1, 0], [2, 1]] * 6), method=method))
+    result = replace(result, answer=replace(result.answer, seconds=0))
+    assert holds_out_unasked(result)
+    monkeypatch.setattr(follow_ups, "ROWS_UNASKED", 10)
+    assert holds_out_unasked(result) == unasked

@@ -8,7 +8,7 @@ from engine.contracts.errors import InputError
 from engine.table import edits, prices
 from engine.table.cells import parse_column, spell
 from engine.table.difference import Difference
-from engine.table.table import Kind, Role
+from engine.table.table import Cells, Kind, Role
 from tests.helpers import table_from, texts
 
 
@@ -103,3 +103,10 @@ def test_random_prices_follow_their_seed():
     table = table_from(list("abcdefg"), [[1] * 7])
     drawn = [[column.price.own for column in prices.random_prices(table, seed).conditions] for seed in (1, 1, 2)]
     assert drawn[0] == drawn[1] != drawn[2]
+
+
+@pytest.mark.parametrize("count", [126, 127, 128, 129, 32767, 32769])
+@pytest.mark.parametrize("kind", [float, object])
+def test_narrow_codes_still_hold_every_place(count, kind):
+    codes, _ = Cells(np.array([*map(float, range(count)), np.nan], kind)).coded
+    assert codes.tolist() == [*range(count), -1]

@@ -8,7 +8,7 @@ from openpyxl import load_workbook
 from engine.analysis.follow_ups import with_held_out
 from engine.contracts.errors import InputError, Stopped
 from engine.contracts.job import Job
-from engine.files import workbook
+from engine.files import sheet_writer, workbook
 from engine.files.opening import open_study
 from engine.files.project import write_project
 from engine.files.workbook import write_workbook
@@ -41,7 +41,9 @@ def test_the_workbook_holds_the_whole_result(tmp_path):
     assert all(row[0].alignment.indent == 2 * row[3].value for row in tree)
 
 
-def test_text_never_becomes_a_formula(tmp_path):
+@pytest.mark.parametrize("ruled", [0, 100])
+def test_text_never_becomes_a_formula(tmp_path, monkeypatch, ruled):
+    monkeypatch.setattr(sheet_writer, "ROWS_RULED", ruled)
     rows = [["=1+1", "007", datetime(2024, 1, 2), "@y"], ["+x\x01", "008", datetime(2024, 1, 3), "=n"]] * 3
     table = table_from(["=SUM(A1)", "code", "day", "=class"], rows)
     for column in table.conditions:

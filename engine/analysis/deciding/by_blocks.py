@@ -20,10 +20,11 @@ class _ByBlocks(Decider):
     def __init__(self, codings: Sequence[Coding], outcome: Outcome, states: Codes, state_count: int) -> None:
         super().__init__([coding.column for coding in codings], outcome)
         self._codings, self._states, self._state_count = codings, states, state_count
-        self._codes = np.array([coding.codes(outcome.rows) for coding in codings], np.uint32).reshape(
-            len(codings), len(states)
-        )
-        self._rules: Sequence[Rule] | None = None
+
+    @cached_property
+    def _codes(self) -> Codes:
+        codes = [coding.codes(self.outcome.rows) for coding in self._codings]
+        return np.array(codes, np.uint32).reshape(len(codes), len(self._states))
 
     def _look_up(self, cells: Sequence[Cells], count: int) -> tuple[Codes, Integers, Mask]:
         """The cases' codes, the rows like each by state, and the values never seen."""
@@ -40,13 +41,8 @@ class _ByBlocks(Decider):
         """For each known row, the rows like it by state."""
         return rows_alike(self._codes, self._states, self._state_count, self._codes)
 
-    def rules(self, job: Job) -> Sequence[Rule]:
-        if self._rules is None:
-            self._rules = self._learn(RuleMaker(list(block_conditions(self._codings, self._codes)), self._codes), job)
-        return self._rules
-
-    def _learn(self, maker: RuleMaker, job: Job) -> Sequence[Rule]:
-        raise NotImplementedError
+    def _maker(self) -> RuleMaker:
+        return RuleMaker(list(block_conditions(self._codings, self._codes)), self._codes)
 
     def _strongest(self, codes: Codes, verdicts: Integers | None, job: Job) -> Integers:
         """For each case the matching rule with the most support, certain ones first; -1 if there is none."""
@@ -64,7 +60,8 @@ class ByClasses(_ByBlocks):
     def __init__(self, codings: Sequence[Coding], outcome: Outcome) -> None:
         super().__init__(codings, outcome, outcome.codes, len(outcome.classes))
 
-    def _learn(self, maker: RuleMaker, job: Job) -> Sequence[Rule]:
+    def _learn(self, job: Job) -> Sequence[Rule]:
+        maker = self._maker()
         certain: list[Rule] = []
         possible: list[Rule] = []
         for code, name in enumerate(self.labels):
@@ -141,8 +138,8 @@ class ByCosts(_ByBlocks):
             return losses.actions[action]
         return f"{losses.actions[action]} {class_words(self.labels[about])}"
 
-    def _learn(self, maker: RuleMaker, job: Job) -> Sequence[Rule]:
-        (verdicts, labels), found = self._verdicts(self._alike), []
+    def _learn(self, job: Job) -> Sequence[Rule]:
+        maker, (verdicts, labels), found = self._maker(), self._verdicts(self._alike), []
         for verdict in np.unique(verdicts).tolist():
             region, (action, about) = verdicts == verdict, divmod(verdict, self._state_count)
             label, is_deferral = labels[region.argmax()], action == self._problem.losses.defer_row

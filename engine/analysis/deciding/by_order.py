@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import pandas as pd
 
 from engine.analysis.deciding.decider import Decider, Decisions
 from engine.analysis.rules import Condition, Mask, Rule, RuleMaker
@@ -11,16 +12,14 @@ from engine.contracts.wording import class_words
 from engine.granules.conflicts import Conflicts
 from engine.granules.distances import Floats
 from engine.table.cells import Cell, as_number, spell
-from engine.table.coding import Outcome
+from engine.table.coding import Coding, Outcome
 from engine.table.orders import ranks_of
 from engine.table.table import Cells, Column
 
 
 def _merit(column: Column, values: Sequence[Cell]) -> Floats:
     """Higher is better; NaN for a value that has no place in the column's order."""
-    order = column.order or [
-        value for value in column.cells.coded[1][-1:] if isinstance(value, str)
-    ]  # one word orders itself
+    order = column.order or Coding(column).words[-1:]  # one word orders itself
     places = {value: float(place) for place, value in enumerate(order)}
     merits = np.array([places.get(value, np.nan) if order else as_number(value) for value in values], float)
     return -merits if column.lower_is_better else merits
@@ -35,11 +34,8 @@ class ByOrder(Decider):
         super().__init__(columns, outcome)
         self._merits = self._place([Cells(c.cells.array[outcome.rows]) for c in columns], len(outcome.rows))[0]
         ranks = ranks_of(decision, outcome.rows)
-        self._rising = np.array(
-            list(dict.fromkeys(outcome.codes[np.argsort(ranks)].tolist()))
-        )  # the classes, worst first
+        self._rising = pd.unique(outcome.codes[np.argsort(ranks)].astype(np.int64))  # the classes, worst first
         self._ranks = np.unique(ranks, return_inverse=True)[1]
-        self._rules: list[Rule] | None = None
 
     def _place(self, cells: Sequence[Cells], count: int) -> tuple[Floats, Mask]:
         pairs = zip(self.columns, cells, strict=True)
@@ -58,16 +54,12 @@ class ByOrder(Decider):
                     low, high = (merit, np.inf) if upward else (-np.inf, merit)
                     yield Condition(attribute, low, high, column.name, f"{sign} {spell(value)}", passes_missing=True)
 
-    def rules(self, job: Job) -> Sequence[Rule]:
-        if self._rules is None:
-            self._rules = [*self._learn(True, job), *self._learn(False, job)]
-        return self._rules
+    def _learn(self, job: Job) -> Sequence[Rule]:
+        return [*self._one_way(True, job), *self._one_way(False, job)]
 
-    def _learn(self, upward: bool, job: Job) -> Iterator[Rule]:
-        maker, kind = (
-            RuleMaker(list(self._conditions(upward)), self._merits, by_purity=True),
-            "At least" if upward else "At most",
-        )
+    def _one_way(self, upward: bool, job: Job) -> Iterator[Rule]:
+        maker = RuleMaker(list(self._conditions(upward)), self._merits, by_purity=True)
+        kind = "At least" if upward else "At most"
         signed = self._merits if upward else -self._merits
         ranks = np.array(
             [np.where(np.isnan(m), -1, np.searchsorted(np.unique(m), m)) for m in signed], np.int32

@@ -31,6 +31,7 @@ class Decider(ABC):
     def __init__(self, columns: Sequence[Column], outcome: Outcome) -> None:
         self.columns, self.outcome = columns, outcome
         self.labels: Sequence[str] = outcome.classes
+        self._rules: Sequence[Rule] | None = None
 
     def truth(self, classes: Codes) -> Codes:
         """Each class's place among the labels."""
@@ -41,6 +42,11 @@ class Decider(ABC):
         return int(self.outcome.sizes.argmax())
 
     def rules(self, job: Job) -> Sequence[Rule]:
+        if self._rules is None:
+            self._rules = self._learn(job)
+        return self._rules
+
+    def _learn(self, job: Job) -> Sequence[Rule]:
         return ()
 
     @abstractmethod
