@@ -7,14 +7,15 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
-from typing import Any, TextIO, cast
+from typing import Any
 
+import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from engine.contracts.job import Job
 from engine.files.choices import SEPARATORS, ChoiceError, Choices, Doubt
-from engine.files.codes import ShieldedCodes
+from engine.files.feed import SHIELD, Feed
 from engine.files.sheets import Sheet, rectangle
 from engine.files.sources import Text
 from engine.table.cells import ALWAYS_MISSING, MISSING_AMONG_NUMBERS, are_plain_numbers, number_candidates
@@ -98,7 +99,7 @@ def _rest(text: Text, separator: str, chosen_mark: str | None, top: NDArray[Any]
     try:
         with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
             for piece in pd.read_csv(
-                cast(TextIO, ShieldedCodes(text.stream, mark)) if measured else text.stream,
+                io.BufferedReader(Feed(text.stream, mark)),
                 sep=r"\s+" if separator == " " else separator,
                 decimal=mark,
                 header=None,
@@ -133,6 +134,8 @@ def _compact(piece: pd.DataFrame) -> pd.DataFrame:
             columns[place] = column
         else:
             codes, texts = pd.factorize(column.to_numpy(object))
+            places, texts = pd.factorize(np.array([str(text).replace(SHIELD, "") for text in texts], object))
+            codes = np.append(places, -1)[codes]
             columns[place] = pd.Categorical.from_codes(codes, pd.Index(texts, dtype=object), validate=False)
     return pd.DataFrame(columns, copy=False)
 

@@ -78,4 +78,4 @@ def _unequal(old: NDArray[Any], places: Rows | None, new: NDArray[Any]) -> Rows:
     else:
         rows = np.arange(len(new))
     first, second = old[rows if places is None else places[rows]], new[rows]
-    return rows[(first != second) & ~(pd.isna(first) & pd.isna(second))]
+    return np.compress((first != second) & ~(pd.isna(first) & pd.isna(second)), rows)

@@ -146,7 +146,7 @@ def test_a_code_far_down_among_numbers_stays_text(tmp_path, code, separator):
 
 
 def test_a_header_repeated_far_down_is_left_out(tmp_path):
-    export = "x,class\n" + "".join(f"{i},{'ab'[i % 2]}\n" for i in range(2500))
+    export = "Q01,class\n" + "".join(f"{i},{'ab'[i % 2]}\n" for i in range(2500))
     reading = read(tmp_path, export * 2)
     assert "Row 2502 repeats the header" in doubts(reading)
     np.testing.assert_array_equal(reading.study.table.columns[0].cells.array, np.arange(5000.0) % 2500, strict=True)

@@ -1,0 +1,37 @@
+"""Hands text to pandas' parser so that a code, such as 007 or a twenty-digit ID, is not read as a number."""
+
+import io
+from typing import Any, TextIO
+
+import numpy as np
+
+SHIELD = "\x1f"  # to be taken out of the cells again
+
+
+class Feed(io.RawIOBase):
+    """As UTF-8. Given text, pandas encodes it itself, in time that grows with the square of its non-ASCII letters."""
+
+    def __init__(self, stream: TextIO, decimal_mark: str) -> None:
+        self._stream, self._mark, self._ready = stream, decimal_mark, io.BytesIO()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        if count := self._ready.readinto(buffer):
+            return count
+        self._ready = io.BytesIO(_shielded(self._stream.read(len(buffer)) + self._stream.readline(), self._mark))
+        return self._ready.readinto(buffer)
+
+
+def _shielded(lines: str, decimal_mark: str) -> bytes:
+    """With a shield before each whole part that starts with a needless 0, or passes 15 digits."""
+    # As an array, since a regular expression would double the time that a large file takes.
+    text = np.frombuffer(f"  {lines}{' ' * 15}".encode(errors="replace"), np.uint8)
+    digits = long = text - ord("0") < 10
+    for reach in (1, 2, 4, 8):
+        long = long[:-reach] & long[reach:]
+    padded = (text[:-15] == ord("0")) & digits[1:-14]
+    places = 1 + np.flatnonzero((long | padded)[1:] & ~(digits | (text == ord(decimal_mark)))[:-16])
+    in_power = np.isin(text[places - 2], list(b"eE")) & np.isin(text[places - 1], list(b"+-"))
+    return np.insert(text, places[~in_power], ord(SHIELD))[2:-15].tobytes()
