@@ -1,5 +1,7 @@
 """Runs a command, and turns its outcome into an exit status."""
 
+import atexit
+import gc
 import io
 import signal
 import sys
@@ -18,6 +20,7 @@ def command_line(words: Sequence[str]) -> int:
     from engine.cli.actions import ACTIONS  # only now, so that help and mistyped options need no engine
     from engine.table.coding import FixableError
 
+    atexit.register(gc.freeze)  # collecting numba's objects on the way out takes a fifth of a short run
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a narrow code page must not lose the answer
     previous = signal.signal(signal.SIGINT, lambda *_: job.stop())

@@ -55,7 +55,7 @@ class Cells:
     array: NDArray[Any]
 
     @cached_property
-    def coded(self) -> tuple[NDArray[np.signedinteger[Any]], Sequence[Cell]]:
+    def coded(self) -> tuple[NDArray[np.int8 | np.int16 | np.int32], Sequence[Cell]]:
         """Each row's place among the distinct values, -1 if missing, and those values: numbers rising, then words.
 
         The places have the narrowest type that holds them, so widen them before any arithmetic.
