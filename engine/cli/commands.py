@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import os
 import signal
 import sys
 from collections.abc import Sequence
@@ -25,7 +26,9 @@ def command_line(words: Sequence[str]) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # a narrow code page must not lose the answer
     previous = signal.signal(signal.SIGINT, lambda *_: job.stop())
     try:
-        print(ACTIONS[arguments.command](arguments, job))
+        print(ACTIONS[arguments.command](arguments, job), flush=True)
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough; Python would try again as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except InputError as error:
         offer = f" Suggestion: {error.offer}." if isinstance(error, FixableError) else ""
         print(f"reducta: {error}{offer}", file=sys.stderr)

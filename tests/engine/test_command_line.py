@@ -129,6 +129,13 @@ def test_a_program_with_no_console_still_writes_its_workbook(tmp_path, monkeypat
     assert (tmp_path / "a.xlsx").exists()
 
 
+def test_a_reader_that_leaves_early_causes_no_traceback():
+    words = [sys.executable, Path(__file__).parents[2] / "main.py", "methods"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
 def test_the_command_line_does_not_load_qt():
     script = f"import sys, main; sys.argv[1:] = ['run', {XOR!r}]; sys.exit(main.main() or 'PySide6' in sys.modules)"
     assert (
