@@ -27,11 +27,11 @@ class Condition:
     high: float
     name: str
     test: str
-    passes_missing: bool = False
 
     def holds(self, values: Values) -> Mask:
         own = values[self.attribute]
-        return np.asarray(((own >= self.low) & (own <= self.high)) | (self.passes_missing & (own != own)))
+        fails = (own < self.low) | (own > self.high)  # neither holds of NaN, so a missing place on an order passes
+        return np.asarray(~fails)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,10 +76,10 @@ class RuleMaker:
 
     def rules(self, goal: Mask, allowed: Mask, right: Mask, said: tuple[str, str, int], job: Job) -> list[Rule]:
         """Covers `goal` within `allowed`. `right` is the rows that bear such a rule out."""
-        found = []
+        found, all_right = [], max(1, int(np.count_nonzero(right)))
         for places in cover(self._bits, self._everyone, packed(goal), packed(allowed), self._by_purity, job):
             matched = unpacked(np.bitwise_and.reduce([self._everyone, *self._bits[places]]), self._count)
-            support = int((right & matched).sum())
+            support = int(np.count_nonzero(right & matched))
             conditions = [self._conditions[place] for place in sorted(places)]
-            found.append(Rule(conditions, *said, np.flatnonzero(matched), support, support / max(1, int(right.sum()))))
+            found.append(Rule(conditions, *said, np.flatnonzero(matched), support, support / all_right))
         return sorted(found, key=lambda rule: -rule.support)

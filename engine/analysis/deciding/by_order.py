@@ -52,7 +52,7 @@ class ByOrder(Decider):
             for value, merit in zip(values, _merit(column, values).tolist(), strict=True):
                 if merit in used:
                     low, high = (merit, np.inf) if upward else (-np.inf, merit)
-                    yield Condition(attribute, low, high, column.name, f"{sign} {spell(value)}", passes_missing=True)
+                    yield Condition(attribute, low, high, column.name, f"{sign} {spell(value)}")
 
     def _learn(self, job: Job) -> Sequence[Rule]:
         return [*self._one_way(True, job), *self._one_way(False, job)]
@@ -73,13 +73,11 @@ class ByOrder(Decider):
     def decide(self, cells: Sequence[Cells], count: int, job: Job) -> Decisions:
         (merits, unseen), rules = self._place(cells, count), self.rules(job)
         low, high = np.zeros(count, np.int64), np.full(count, len(self._rising) - 1)
-        behind = np.full((2, count), -1)
+        behind, familiar = np.full((2, count), -1), ~unseen.any(axis=0)
         for place, rule in enumerate(rules):
             at_most = rule.kind == "At most"
             bound = high if at_most else low
-            tighter = (
-                rule.holds(merits) & ~unseen.any(axis=0) & (rule.verdict < high if at_most else rule.verdict > low)
-            )
+            tighter = rule.holds(merits) & familiar & (rule.verdict < high if at_most else rule.verdict > low)
             bound[tighter], behind[int(at_most), tighter] = rule.verdict, place
         ranks = np.arange(len(self._rising))
         in_span = (ranks >= np.minimum(low, high)[:, None]) & (ranks <= np.maximum(low, high)[:, None])
