@@ -6,6 +6,7 @@ from typing import Any, TextIO
 import numpy as np
 
 SHIELD = "\x1f"  # to be taken out of the cells again
+LETTERS_AT_ONCE = 64_000
 
 
 class Feed(io.RawIOBase):
@@ -20,7 +21,7 @@ class Feed(io.RawIOBase):
     def readinto(self, buffer: Any) -> int:
         if count := self._ready.readinto(buffer):
             return count
-        self._ready = io.BytesIO(_shielded(self._stream.read(len(buffer)) + self._stream.readline(), self._mark))
+        self._ready = io.BytesIO(_shielded(self._stream.read(LETTERS_AT_ONCE) + self._stream.readline(), self._mark))
         return self._ready.readinto(buffer)
 
 
@@ -33,5 +34,8 @@ def _shielded(lines: str, decimal_mark: str) -> bytes:
         long = long[:-reach] & long[reach:]
     padded = (text[:-15] == ord("0")) & digits[1:-14]
     places = 1 + np.flatnonzero((long | padded)[1:] & ~(digits | (text == ord(decimal_mark)))[:-16])
-    in_power = np.isin(text[places - 2], list(b"eE")) & np.isin(text[places - 1], list(b"+-"))
-    return np.insert(text, places[~in_power], ord(SHIELD))[2:-15].tobytes()
+    letter, sign = text[places - 2], text[places - 1]
+    in_power = ((letter == ord("e")) | (letter == ord("E"))) & ((sign == ord("+")) | (sign == ord("-")))
+    if not in_power.all():
+        text = np.insert(text, places[~in_power], ord(SHIELD))
+    return text[2:-15].tobytes()
