@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.contracts.job import Job
 from engine.contracts.options import Settings
-from engine.granules.blocks import Integers, block_numbers
+from engine.granules.blocks import Integers, block_numbers, example_rows
 from engine.granules.conflicts import Conflicts
 from engine.granules.distances import nearest_rows, positions
 from engine.measures.boundary import BoundaryGauge
@@ -95,16 +95,16 @@ def why_attributes(
     table: Table, outcome: Outcome, criterion: str, settings: Settings, columns: Subset, job: Job
 ) -> Why:
     gauge = CRITERIA[criterion].build(table, outcome, settings, job)
-    search, attribute_of = (
-        GreedySearch(gauge, settings.get("tolerance", 0)),
-        {p: a for a, ps in enumerate(gauge.columns) for p in ps},
-    )
+    search = GreedySearch(gauge, settings.get("tolerance", 0))
+    attribute_of = {place: attribute for attribute, places in enumerate(gauge.columns) for place in places}
     subset = tuple(dict.fromkeys(attribute_of[place] for place in columns))
     others = [a for a in gauge.usable if a not in subset]
 
     def with_each(base: Subset) -> tuple[Floats, Sequence[bool]]:
         readings = gauge.measure(base, others, job) if others else np.empty((0, 1))
-        return np.array([gauge.value(r) for r in readings]), [search.meets(len(base) + 1, r, job) for r in readings]
+        distinct, places = np.unique(readings, axis=0, return_inverse=True)  # a wide table has few
+        suffices = np.array([search.meets(len(base) + 1, r, job) for r in distinct], bool)
+        return np.array([gauge.value(r) for r in distinct])[places], suffices[places].tolist()
 
     pair_for = _pair_finder(gauge, table, outcome, job)
     return _explain(
@@ -143,10 +143,9 @@ def _pair_finder(gauge: Gauge, table: Table, outcome: Outcome, job: Job) -> Call
 def _pair_in_block(codes: Codes, classes: Codes, rows: Integers, rest: Subset, attribute: int) -> Pair:
     """Two rows of different classes that are alike on the rest, and differ on the attribute."""
     blocks = block_numbers(codes[list(rest)], len(classes))
-    for order in (
-        np.lexsort((classes, codes[attribute], blocks)),
-        np.lexsort((-classes.astype(np.int64), codes[attribute], blocks)),
-    ):
+    mixed = np.flatnonzero(np.bincount(blocks, classes != classes[example_rows(blocks)][blocks])[blocks])
+    for sign in (1, -1):
+        order = mixed[np.lexsort((sign * classes[mixed].astype(np.int64), codes[attribute, mixed], blocks[mixed]))]
         x, y = order[:-1], order[1:]
         found = np.flatnonzero(
             (blocks[x] == blocks[y]) & (codes[attribute, x] != codes[attribute, y]) & (classes[x] != classes[y])

@@ -9,11 +9,13 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
 from engine.contracts.job import Job
 from engine.files.choices import SEPARATORS, ChoiceError, Choices, Doubt
+from engine.files.feed import SHIELD, Feed
 from engine.files.sheets import Sheet, rectangle
 from engine.files.sources import Text
 from engine.table.cells import ALWAYS_MISSING, MISSING_AMONG_NUMBERS, are_plain_numbers, number_candidates
@@ -21,6 +23,7 @@ from engine.table.table import check_size
 
 LINES_TO_JUDGE = 200
 CELLS_AT_ONCE = 5_000_000
+ROWS_AT_ONCE = 50_000  # turning a piece into text holds the GIL
 TOP_ROWS = 2_000
 _GAPS = [*ALWAYS_MISSING, "NaN", *(case for w in MISSING_AMONG_NUMBERS for case in (w, w.upper(), w.title()))]
 _END = "\0end"  # a last line, which only an unclosed quote can swallow
@@ -96,7 +99,7 @@ def _rest(text: Text, separator: str, chosen_mark: str | None, top: NDArray[Any]
     try:
         with warnings.catch_warnings(action="error", category=pd.errors.ParserWarning):
             for piece in pd.read_csv(
-                text.stream,
+                io.BufferedReader(Feed(text.stream, mark)),
                 sep=r"\s+" if separator == " " else separator,
                 decimal=mark,
                 header=None,
@@ -108,7 +111,7 @@ def _rest(text: Text, separator: str, chosen_mark: str | None, top: NDArray[Any]
                 skipinitialspace=True,
                 skip_blank_lines=False,
                 low_memory=False,
-                chunksize=CELLS_AT_ONCE // width,
+                chunksize=min(ROWS_AT_ONCE, CELLS_AT_ONCE // width),
             ):
                 pieces.append(_compact(piece))
                 read += len(piece)
@@ -131,6 +134,8 @@ def _compact(piece: pd.DataFrame) -> pd.DataFrame:
             columns[place] = column
         else:
             codes, texts = pd.factorize(column.to_numpy(object))
+            places, texts = pd.factorize(np.array([str(text).replace(SHIELD, "") for text in texts], object))
+            codes = np.append(places, -1)[codes]
             columns[place] = pd.Categorical.from_codes(codes, pd.Index(texts, dtype=object), validate=False)
     return pd.DataFrame(columns, copy=False)
 
