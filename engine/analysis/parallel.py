@@ -1,10 +1,10 @@
-"""Runs independent parts of an analysis on all cores. The kernels release the GIL, so threads are enough."""
+"""Runs independent parts of an analysis on all cores, and reports their progress."""
 
-import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
+from engine.contracts import cores
 from engine.contracts.job import Job
 
 Part = TypeVar("Part")
@@ -17,7 +17,7 @@ def side_by_side(
 ) -> list[Outcome]:
     outcomes = []
     job.progress(doing, 0)
-    with ThreadPoolExecutor(max(1, min(os.cpu_count() or 1, CELLS_AT_ONCE // max(1, cells)))) as pool:
+    with ThreadPoolExecutor(max(1, min(cores.CORES, CELLS_AT_ONCE // max(1, cells)))) as pool:
         for outcome in pool.map(work, parts):
             outcomes.append(outcome)
             job.progress(doing, len(outcomes) / len(parts))

@@ -103,5 +103,7 @@ def _unfinished(solver: Solver, answer: Answer) -> Solver | None:
 @cache
 def warm_up(method: Method) -> None:
     """Compiles or loads a method's kernels on a tiny table, so that neither counts against the time limit."""
-    table = new_table(["a", "b", "class"], list(np.array([[0.0, 0, 1, 1], [0, 3, 1, 2], [0, 1, 1, 0]])))
+    table = new_table(
+        ["a", "b", "c", "class"], list(np.array([[0.0, 0, 1, 1], [0, 3, 1, 2], [1, 0, 0, 0], [0, 1, 1, 0]]))
+    )
     method.prepare(Study("", table), outcome_of(table), settle(method.options, {}), Job())(Job())

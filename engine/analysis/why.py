@@ -102,9 +102,7 @@ def why_attributes(
 
     def with_each(base: Subset) -> tuple[Floats, Sequence[bool]]:
         readings = gauge.measure(base, others, job) if others else np.empty((0, 1))
-        distinct, places = np.unique(readings, axis=0, return_inverse=True)  # a wide table has few
-        suffices = np.array([search.meets(len(base) + 1, r, job) for r in distinct], bool)
-        return np.array([gauge.value(r) for r in distinct])[places], suffices[places].tolist()
+        return np.array([gauge.value(r) for r in readings]), [search.meets(len(base) + 1, r, job) for r in readings]
 
     pair_for = _pair_finder(gauge, table, outcome, job)
     return _explain(

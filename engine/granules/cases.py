@@ -4,7 +4,7 @@ An entry names a case in one integer: its number, its weight, its class, and whe
 """
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,6 +69,11 @@ def merge_rows(codes: Codes, classes: Codes, layout: Sequence[int] | None = None
     return Cases(keys[:count], fields, entries[:count])
 
 
+def class_sizes(cases: Cases, class_count: int) -> Integers:
+    entries: Any = cases.entries
+    return np.bincount(class_of(entries), weight_of(entries), class_count).astype(np.int64)
+
+
 def in_key_order(cases: Cases) -> Cases:
     order = np.lexsort(cases.keys.T[::-1])
     return Cases(cases.keys[order], cases.fields, cases.entries[order] & ~_CASE_MASK | np.arange(len(order)))
@@ -124,7 +129,7 @@ def _merge(keys: Integers, classes: Codes, slots: NDArray[np.int32], entries: In
     """Moves the distinct rows' keys to the front, and counts them."""
     count = 0
     for row in range(len(keys)):
-        slot = class_ = np.int64(classes[row])
+        slot = class_ = int(np.int64(classes[row]))
         for word in range(keys.shape[1]):
             keys[count, word] = keys[row, word]
             slot = scrambled(slot, keys[row, word])

@@ -5,11 +5,13 @@ tile at a time, as bits, so memory grows with the rows and never with their squa
 """
 
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.contracts.cores import cores_for, on_cores, slices
 from engine.contracts.job import Job
 from engine.granules.bits import Words, bit, unpacked
 from engine.granules.blocks import Integers
@@ -107,10 +109,17 @@ class Conflicts:
     ) -> tuple[Ranks, NDArray[np.bool_]]:
         """With each candidate added, or with none: how many rows each row clashes with, and whether any names it."""
         added = np.array([len(self.ranks)] if candidates is None else candidates, np.int64)
-        counts = np.zeros((len(added), self.rows), np.int32)
-        named = np.zeros((len(added), -(-self.rows // TILE) * WORDS), np.uint64)
-        for _ in self._tiles(subset, added, counts, named, job):
-            pass
+        firsts, cores = range(0, self.rows, TILE), cores_for(self.rows**2 * (len(subset) + len(added)) / TILE)
+        named = np.zeros((len(added), len(firsts) * WORDS), np.uint64)
+
+        def count_tiles(part: slice) -> Ranks:
+            counts = np.zeros((len(added), self.rows), np.int32)
+            for _ in self._tiles(firsts[part], subset, added, counts, named):
+                job.check()
+            return counts
+
+        counts = reduce(np.add, on_cores(count_tiles, slices(len(firsts), len(firsts), cores), cores))
+        job.check(len(firsts) * self.rows)
         return counts, unpacked(named, self.rows)
 
     def pairs(
@@ -118,15 +127,16 @@ class Conflicts:
     ) -> Iterator[tuple[Ranks, Ranks]]:
         """Every clash as x and y, in batches; `of` picks the rows x."""
         none = np.empty(0, np.int64), np.empty((0, 0), np.int32), np.empty((0, 0), np.uint64)
-        for first, count, scan in self._tiles(subset, *none, job):
+        for first, count, scan in self._tiles(range(0, self.rows, TILE), subset, *none):
+            job.check(self.rows + count * len(subset))
             places = np.arange(count) if of is None else np.flatnonzero(of[scan.rows[:count]])
             which, y = np.nonzero(unpacked(scan.clashes[places], TILE))
             yield scan.rows[places[which]].astype(np.int32), (y + first).astype(np.int32)
 
     def _tiles(
-        self, subset: Sequence[int], added: Integers, counts: Ranks, named: Words, job: Job
+        self, firsts: range, subset: Sequence[int], added: Integers, counts: Ranks, named: Words
     ) -> Iterator[tuple[int, int, _Scan]]:
-        # Each pass has its own scratch, since a result's conflicts may be read from two threads.
+        # Each pass has its own scratch, since several may run at once.
         above, clashes = np.empty((self._levels.max() + 1, WORDS), np.uint64), np.empty((self.rows, WORDS), np.uint64)
         scan = _Scan(
             self._both,
@@ -138,7 +148,5 @@ class Conflicts:
             np.empty(WORDS, np.uint64),
         )
         attributes = np.array([len(self.ranks), *subset], np.int64)
-        for first in range(0, self.rows, TILE):
-            count = _scan_tile(scan, first, attributes, added, counts, named)
-            job.check(self.rows + count * (len(attributes) + len(added)))
-            yield first, count, scan
+        for first in firsts:
+            yield first, _scan_tile(scan, first, attributes, added, counts, named), scan

@@ -157,15 +157,17 @@ class ClauseScan:
         self._rows = _Rows(slots, first_slot, positive, np.bincount(classes).cumsum()[classes])
         self.clauses = packed(np.zeros((0, len(codes)), bool))
         self._next_row = dict.fromkeys(range(0, len(classes), TILE), 0)  # for each tile not finished
-        self._tiles, self._work = len(self._next_row), 0
+        self._tiles, self._at_once, self._work = len(self._next_row), 1, 0
 
     def run(self, job: Job, until_work: float = math.inf) -> bool:
         """Tells whether it has finished."""
         while self._next_row and self._work < until_work:
             job.progress("Comparing pairs of rows", (1 - len(self._next_row) / self._tiles) ** 2)
-            # At first nearly every pair is news, and tiles side by side would all learn the same.
-            tiles = [*self._next_row][: min(MOST_TILES_AT_ONCE, 1 + 4 * self._work // WORK_PER_SLICE)]
-            rows, news, work = zip(*on_cores(self._sift_tile, tiles, cores_for(self._work / 4)), strict=True)
+            tiles = [*self._next_row][: self._at_once]
+            rows, news, work = zip(*on_cores(self._sift_tile, tiles, cores_for(self._work)), strict=True)
+            # While there is much to learn, tiles side by side would all learn the same.
+            is_quiet = max(map(len, news)) < NEWS_PER_SLICE / 4
+            self._at_once = min(MOST_TILES_AT_ONCE, 2 * self._at_once) if is_quiet else 1
             for tile, x in zip(tiles, rows, strict=True):
                 self._next_row[tile] = x
                 if self._rows.next_class[x] >= min(tile + TILE, len(self._rows.slots)):

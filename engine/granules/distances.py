@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.contracts.cores import cores_for, on_cores, slices
 from engine.contracts.job import Job
 from engine.granules.blocks import Integers
 from engine.granules.compiler import inline, kernel
@@ -15,6 +16,8 @@ from engine.table.table import Cells, Column, Kind
 Floats = NDArray[np.float64]
 WORK_PER_SLICE = 20_000_000
 ROWS_AT_ONCE = 128
+ROWS_IN_A_PART = 1000
+PAIRS_PER_ROW_VISIT = 4  # about what they cost, in the unit of work
 FAR = 1e9  # where words lie, clear of every scaled number
 
 
@@ -27,8 +30,9 @@ def scaled_like(column: Column, rows: Rows, cells: Cells, by_range: bool) -> Flo
     """Any cells, on the scale of the column's `rows`."""
     placed, numbers = np.full(len(cells.array), np.nan), column.cells.numbers[rows]
     if column.kind is Kind.NUMBERS and len(known := numbers[~np.isnan(numbers)]):
-        spread = np.ptp(known) if by_range or not np.ptp(known) else known.std(ddof=1)
-        placed = (cells.numbers - known.min()) / (spread or np.inf)
+        lowest, highest = known.min(), known.max()
+        spread = highest - lowest if by_range or highest == lowest else known.std(ddof=1)
+        placed = (cells.numbers - lowest) / (spread or np.inf)
     if cells.array.dtype != float or column.kind is not Kind.NUMBERS:
         places = {value: place for place, value in enumerate(column.cells.coded[1])}
         words = np.array([*(FAR + places.get(value, len(places)) for value in cells.coded[1]), np.nan])
@@ -71,14 +75,14 @@ def _lower(best: Floats, mine: Floats, theirs: Floats, so_far: float, squared: b
 
 @kernel
 def _find_nearest(
-    chosen: Floats, added: Floats, class_span: Integers, squared: bool, first: int, sums: Floats, nearest: Floats
+    chosen: Floats, added: Floats, class_span: Integers, squared: bool, x: int, stop: int, sums: Floats, nearest: Floats
 ) -> int:
-    """Lowers `nearest` from row `first` on, for a slice of work. Rows come class by class. Gives the next row.
+    """Lowers `nearest` from row x to `stop`, for a slice of work. Rows come class by class. Gives the next row.
 
     With squares, all that matters is whether any row is within the horizon, so the first one found counts as at 0.
     """
-    count, work, x = len(nearest), 0, first
-    while x < count and work < WORK_PER_SLICE:
+    count, work = len(nearest), 0
+    while x < stop and work < WORK_PER_SLICE:
         best, start = nearest[x], 0
         horizon = reach = best[0]
         while start < count and reach > 0:
@@ -146,14 +150,21 @@ class Distances:
             return np.hstack([self.nearest([candidate], None, job) for candidate in candidates])
         known = (rows for attributes, rows in self._in_sight if attributes.issubset(subset))
         rows = min(known, key=len, default=self._by_class)
-        classes, chosen = self._classes[rows], self._placed[np.ix_(np.array(subset, np.int64), rows)]
+        classes, chosen = self._classes[rows], self._placed.take(subset, 0).take(rows, 1)
         added = np.full((len(rows), 1 + len(candidates or ())), math.nan)  # the first adds nothing
-        added[:, 1:] = self._placed[np.ix_(np.array(candidates or (), np.int64), rows)].T
-        spans = np.stack([np.searchsorted(classes, classes, side) for side in ("left", "right")], axis=1)
-        found, sums, done = np.full(added.shape, self._horizon), np.empty(ROWS_AT_ONCE), 0
-        while done < len(rows):
-            done = _find_nearest(np.ascontiguousarray(chosen), added, spans, self._squared, done, sums, found)
-            job.check(WORK_PER_SLICE / 20 if done < len(rows) else len(rows))
+        added[:, 1:] = self._placed.take(candidates or (), 0).take(rows, 1).T
+        spans = np.searchsorted(classes, classes[:, None] + (0, 1))
+        found = np.full(added.shape, self._horizon)
+
+        def find(part: slice) -> None:
+            x, sums = part.start, np.empty(ROWS_AT_ONCE)
+            while x < part.stop:
+                job.check()
+                x = _find_nearest(chosen, added, spans, self._squared, x, part.stop, sums, found)
+
+        work = len(rows) ** 2 / PAIRS_PER_ROW_VISIT
+        on_cores(find, slices(len(rows), ROWS_IN_A_PART, cores_for(work)), cores_for(work))
+        job.check(len(rows) + work)
         if candidates is not None:
             self._in_sight.append((frozenset(subset), rows[found[:, 0] < self._horizon]))
         nearest = np.full((len(self._classes), found.shape[1]), self._horizon)

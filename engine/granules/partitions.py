@@ -50,7 +50,7 @@ def deal(cases: Cases, stack: Partitions, level: int, attribute: int) -> bool:
     for i in range(count):
         entry, slot = entries[i], np.uint64(values[i])
         blocks += is_first(entry)
-        place, begins = by_value[slot, 0], np.int64(by_value[slot, 1] != blocks)
+        place, begins = by_value[slot, 0], int(by_value[slot, 1] != blocks)
         by_value[slot, 0], by_value[slot, 1] = place + 1, blocks
         dealt[np.uint64(place)] = entry & ~FIRST | begins << FIRST_SHIFT
         parts += begins
@@ -91,14 +91,14 @@ def deal_by_many(
             for word in range(0 if differing else len(compared)):
                 differing |= (keys[case_of(entries[other]), word] ^ keys[case_of(entries[i]), word]) & compared[word]
             if not differing:
-                leader = np.int64(other)
+                leader = int(slots[np.uint64(slot)])
                 break
             slot = slot + 1 & last_slot
         slots[np.uint64(slot)] = leaders[i] = leader
         places[np.uint64(leader)] += 1
     filled = 0
     for i in range(count):
-        places[i], filled, leader = filled, filled + places[i], np.uint64(leaders[i])
-        dealt[np.uint64(places[leader])] = entries[i] & ~FIRST | np.int64(leaders[i] == i) << FIRST_SHIFT
-        places[leader] += 1
+        places[i], filled, part = filled, filled + places[i], np.uint64(leaders[i])
+        dealt[np.uint64(places[part])] = entries[i] & ~FIRST | np.int64(leaders[i] == i) << FIRST_SHIFT
+        places[part] += 1
     dealt[count], stack.filled[level + len(attributes)] = FIRST, count

@@ -58,7 +58,7 @@ def find_floors(levels: Levels, floors: Floors, level: int, usable: int) -> int:
     mixed, count = 0, levels.stack.filled[level]
     for i in range(count):
         shared = min(usable, agreement(levels.cases.keys, floors.before_bit, entries[i], entries[i + 1]))
-        with_next[i], goes_on = shared, np.int64(shared >= fewest)
+        with_next[i], goes_on = shared, int(shared >= fewest)
         if mixed * (1 - goes_on):
             floor += _add_runs(levels, floors, entries[start : i + 1], with_next[start:], fewest)
             while fewest <= usable and floor > floors.enough[fewest]:

@@ -1,9 +1,10 @@
 """Measures on fuzzy cells Z, with m(Z, c) the degrees in Z of the rows of class c, added up."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from engine.contracts.cores import cores_for, on_cores
 from engine.contracts.job import Job
 from engine.granules.cells import Cells, Masses, constant_terms, one_cell, split_cells
 from engine.granules.terms import Terms
@@ -13,6 +14,7 @@ from engine.table.coding import Outcome
 from engine.table.table import Column
 
 ENTRIES_CACHED = 8_000_000
+WORK_PER_ENTRY = 20
 
 
 class FuzzyGauge(Gauge):
@@ -40,13 +42,22 @@ class FuzzyGauge(Gauge):
             job.check(len(cells.rows) + len(cells.in_pure))
         return cells
 
-    def _each(self, subset: Sequence[int], candidates: Sequence[int] | None, job: Job) -> Iterator[tuple[Terms, Cells]]:
+    def _each(
+        self, subset: Sequence[int], candidates: Sequence[int] | None, read: Callable[[Terms, Cells], float], job: Job
+    ) -> Floats:
         cells = self._cells(subset, job)
         if candidates is None:
-            yield constant_terms(len(self._classes)), cells
-        for terms in (self.terms[attribute] for attribute in candidates or ()):
-            job.check(len(cells.rows) + len(cells.in_pure))
-            yield terms, split_cells(cells, terms, self._classes, self._class_count, keep=False)
+            return np.array([[read(constant_terms(len(self._classes)), cells)]])
+
+        def read_with(attribute: int) -> float:
+            job.check()
+            terms = self.terms[attribute]
+            return read(terms, split_cells(cells, terms, self._classes, self._class_count, keep=False))
+
+        work = len(cells.rows) + len(cells.in_pure)
+        readings = on_cores(read_with, candidates, cores_for(work * WORK_PER_ENTRY))
+        job.check(work * len(candidates))
+        return np.array(readings)[:, None]
 
 
 class FuzzyEntropy(FuzzyGauge):
@@ -56,11 +67,8 @@ class FuzzyEntropy(FuzzyGauge):
 
     def measure(self, subset: Sequence[int], candidates: Sequence[int] | None, job: Job) -> Floats:
         masses = Masses([self.terms[attribute] for attribute in subset], len(self._classes))
-        return np.array(
-            [
-                [cells.bits and cells.bits / masses.with_added(terms)]
-                for terms, cells in self._each(subset, candidates, job)
-            ]
+        return self._each(
+            subset, candidates, lambda terms, cells: cells.bits and cells.bits / masses.with_added(terms), job
         )
 
 
@@ -70,6 +78,4 @@ class FuzzyDependency(FuzzyGauge):
     readings: Sequence[Reading] = (Reading("Fuzzy dependency", higher_is_better=True),)
 
     def measure(self, subset: Sequence[int], candidates: Sequence[int] | None, job: Job) -> Floats:
-        return np.array(
-            [[np.maximum(cells.in_pure, cells.certain).mean()] for _, cells in self._each(subset, candidates, job)]
-        )
+        return self._each(subset, candidates, lambda _, cells: np.maximum(cells.in_pure, cells.certain).mean(), job)

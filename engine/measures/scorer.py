@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from engine.contracts.job import Job
 from engine.granules.blocks import Integers
-from engine.granules.cases import FIRST, Cases, class_of, is_first, weight_of
+from engine.granules.cases import FIRST, Cases, class_of, class_sizes, is_first, weight_of
 from engine.granules.compiler import inline, kernel, routine
 from engine.granules.partitions import Partitions, deal, deal_by_many, new_partitions
 from engine.measures.rules import Floats, Rule, score_mixed
@@ -34,9 +34,8 @@ class Levels(NamedTuple):
     least: float  # and the least that it can ever be
 
 
-def new_levels(cases: Cases, rule: Rule) -> Levels:
-    stack, classes = new_partitions(cases), len(rule.pure)
-    sizes = np.bincount(class_of(cases.entries), weight_of(cases.entries), classes)
+def new_levels(cases: Cases, rule: Rule, sizes: Integers) -> Levels:
+    stack, classes = new_partitions(cases), len(sizes)
     pure, least = float(sizes @ rule.pure), float(sizes @ np.minimum(rule.pure, rule.cap))
     counts, present = np.zeros((2, classes + 1), np.int64)
     return Levels(cases, rule, stack, np.zeros(len(stack.filled)), counts, present, pure, least)
@@ -126,8 +125,8 @@ class Scorer:
     """A rule's mean score per row. Subsets that start as the last one did reuse its blocks."""
 
     def __init__(self, cases: Cases, rule: Rule) -> None:
-        self.levels = new_levels(cases, rule)
-        self.rows = int(weight_of(cases.entries).sum())
+        sizes = class_sizes(cases, len(rule.pure))
+        self.levels, self.rows = new_levels(cases, rule, sizes), int(sizes.sum())
         self._nothing = len(cases.fields) - 1  # the constant attribute
         self._path: tuple[int, ...] = ()  # the attributes behind the levels that are built
 

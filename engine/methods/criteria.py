@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 
+from engine.contracts.cores import cores_for, on_cores
 from engine.contracts.errors import InputError
 from engine.contracts.job import Job
 from engine.contracts.options import Choice, Number, Option, Settings
@@ -23,6 +24,7 @@ from engine.table.orders import ranks_of
 from engine.table.table import Column, Table
 
 MOST_ROWS_IN_PAIRS = 200_000
+WORK_TO_FIT = 100  # for each row of a column
 
 PRECISION = Number(
     "precision", "Precision", "A block counts as decided if its largest class has at least this share.", 0.9, 0.5, 1
@@ -102,9 +104,12 @@ def _fuzzy(kind: type[FuzzyGauge], table: Table, outcome: Outcome, settings: Set
         places[0]: (places, ready_terms(name, [columns[p] for p in places], outcome.rows))
         for name, places in ready.items()
     }
-    for place in set(range(len(columns))).difference(*ready.values()):
+
+    def fit(place: int) -> None:
         job.progress("Fitting fuzzy terms", place / len(columns))
         terms[place] = [place], fitted_terms(columns[place], outcome.rows, settings["overlap"])
+
+    on_cores(fit, sorted(set(range(len(columns))).difference(*ready.values())), cores_for(len(table) * WORK_TO_FIT))
     groups, all_terms = zip(*(terms[place] for place in sorted(terms)), strict=True)
     gauge = kind(columns, list(groups), all_terms, outcome)
     gauge.readings = [replace(gauge.readings[0], slack=settings.get("epsilon", 0))]

@@ -13,7 +13,7 @@ from engine.contracts.job import Job
 from engine.contracts.options import Choice, Settings
 from engine.contracts.tree import SearchTree, TreeKind
 from engine.granules.bits import packed, unpacked
-from engine.granules.blocks import Integers, block_numbers, example_rows
+from engine.granules.blocks import Integers, block_numbers
 from engine.granules.discernibility import ClauseScan
 from engine.measures.boundary import BoundaryGauge
 from engine.measures.gauge import Gauge
@@ -108,12 +108,12 @@ class _Problem:
 
     def _begin_scan(self, job: Job) -> ClauseScan:
         table, classes = self.table, self.table.outcome.codes
-        # Numbered class by class, and alike rows side by side, which is how the scan is quickest.
-        rows = example_rows(block_numbers([classes, *table.codes], len(classes)))
+        # The distinct rows, class by class, with alike ones side by side, which is how the scan is quickest.
+        blocks = block_numbers(table.codes, len(classes))
+        rows = np.unique(classes * np.int64(len(classes)) + blocks, return_index=True)[1]
         if isinstance(self.search.gauge, Neighbourhood):
             positive = self.search.gauge.clear(self.search.everything, None, job)[:, 0]
         else:
-            blocks = block_numbers(table.codes, len(classes))
             positive = (np.bincount(blocks[rows]) == 1)[blocks]
         self.positive_rows = int(positive.sum())
         return ClauseScan(table.codes[:, rows], self.known[:, rows], classes[rows], positive[rows])

@@ -12,8 +12,9 @@ from engine.search.keepers import flat_bar
 from engine.search.lanes import Lanes
 from engine.search.walk import Bar
 
-FIRST_STEPS = 16  # the gap is cut into so many, and the step then follows how the work grows
-LEAST_GROWTH, MOST_GROWTH = 2, 8
+FIRST_STEPS = 32  # the gap is cut into so many, and the step then follows how the work grows
+LEAST_GROWTH, MOST_GROWTH = 2, 16
+SMALL_PASS = 50_000
 
 
 class Scout:
@@ -24,25 +25,23 @@ class Scout:
         self.lanes = Lanes(self._first, lambda: new_lane(self._terms), most)
         self._ceiling = found.lower_bound
         self._step = (found.best.value - found.lower_bound) / FIRST_STEPS
-        self._work_at_start = self._last_pass = 0
+        self._work_at_start = self._last_pass = self._patience = 0
 
     def _terms(self) -> tuple[Bar, bool]:
         return flat_bar(min(self._ceiling, self._found.best.value), len(self._found.best.subset)), False
 
     def round(self) -> Iterator[Scored]:
         """Yields the sets that may be a new best."""
+        work = self.lanes.work - self._work_at_start
         if not self.lanes.busy:
-            self._raise_ceiling()
+            self._step *= 2 if work < LEAST_GROWTH * self._last_pass else 1
+            self._work_at_start, self._last_pass = self.lanes.work, work
+            self._patience = MOST_GROWTH * max(work, SMALL_PASS)
+            self._ceiling = self._found.lower_bound + self._step
+            self._first.start()
+        elif work > self._patience:  # what was cut under a higher ceiling stays cut under a lower one
+            self._step, self._patience = self._step / 2, 2 * self._patience
+            self._ceiling -= self._step
         yield from (lane.find for lane in self.lanes.round() if lane.find)
         if not self.lanes.busy:
             self._found.raise_bound(self._ceiling)
-
-    def _raise_ceiling(self) -> None:
-        work = self.lanes.work - self._work_at_start
-        if work < LEAST_GROWTH * self._last_pass:
-            self._step *= 2
-        elif work > MOST_GROWTH * self._last_pass > 0:
-            self._step /= 2
-        self._work_at_start, self._last_pass = self.lanes.work, work
-        self._ceiling = min(self._found.lower_bound + self._step, self._found.best.value)
-        self._first.start()

@@ -186,7 +186,8 @@ def _stack(codings: Sequence[Coding], rows: Rows) -> Codes:
     for place, coding in enumerate(codings):
         codes[place] = coding.codes(rows) if coding.cuts else coding.column.cells.coded[0][taken]
     # The place of a missing cell, -1, has wrapped round to the top.
-    return np.minimum(codes, np.array(last, codes.dtype)[:, None], out=codes)
+    np.minimum(codes, np.array(last, codes.dtype)[:, None], out=codes)
+    return codes
 
 
 def _may_be_cut(column: Column, settings: Settings) -> bool:

@@ -1,0 +1,112 @@
+"""What only large work sets off: lanes, the scout, threads, keys of several words, and tiles of rows."""
+
+import numpy as np
+import pytest
+
+from engine.contracts import cores
+from engine.contracts.job import Job
+from engine.contracts.options import settle
+from engine.granules import cases
+from engine.granules.bits import unpacked
+from engine.granules.discernibility import ClauseScan
+from engine.measures import mixed
+from engine.methods import boundary
+from engine.methods.catalogue import METHODS
+from engine.search import exact, lanes
+from engine.search.cost_lane import CostLane
+from engine.table.coding import outcome_of
+from engine.table.prices import random_prices
+from engine.table.study import Study
+from tests.engine import brute_measures as brute
+from tests.engine import test_catalogue, test_firmness, test_min_cost
+from tests.engine.brute_cost import random_setting
+from tests.helpers import hard_study, plain_table, run
+
+
+@pytest.fixture
+def crowded(monkeypatch):
+    """The smallest table is treated as the largest are."""
+    monkeypatch.setattr(lanes, "GEARS", ((0, 1, 1), (5, 4, 3), (200, 16, 40)))
+    monkeypatch.setattr(exact, "WORK_BEFORE_SCOUTING", 0)
+    monkeypatch.setattr(exact, "SCOUTS_SHARE", 1)
+    monkeypatch.setattr(cases, "KEY_BITS", 4)
+    monkeypatch.setattr(mixed, "FEW_VALUES", 3)
+
+
+def test_lanes_and_scout_find_the_brute_force_set_and_true_bounds(crowded, monkeypatch):
+    handed, hand_over = [], CostLane.hand_over
+    monkeypatch.setattr(CostLane, "hand_over", lambda *arguments: handed.append(hand_over(*arguments)))
+    monkeypatch.setattr(exact.ExactSearch, "_guess", lambda *_: None)
+    for seed in range(400):
+        setting = random_setting(20_000 + seed, most_attributes=8)
+        answer, best = run(test_min_cost.study_of(setting)).answer, setting.optimum()
+        assert answer.subset == best, seed
+        assert max(moment.lower_bound for moment in answer.history[1:]) <= setting.total(best) + 1e-9, seed
+        nodes = answer.tree.nodes
+        assert (nodes["depth"][nodes["parent"][1:]] == nodes["depth"][1:] - 1).all(), seed
+        sets = [frozenset(nodes["attribute"][answer.tree.path(node)].tolist()) for node in range(len(nodes))]
+        assert len(set(sets)) == len(sets), seed
+    assert len(handed) > 400
+
+
+def test_lanes_keep_the_frontier_and_the_reducts(crowded):
+    test_firmness.test_the_frontier_is_every_unbeaten_point()
+    test_catalogue.test_the_exact_methods_agree_with_brute_force()
+
+
+@pytest.mark.parametrize("method", ["positive-region", "abae", "variable-precision"])
+def test_attributes_with_many_values_are_chosen_as_by_brute_force(crowded, method):
+    test_catalogue.test_each_greedy_method_makes_the_brute_force_choices(method, test_catalogue.GREEDY[method])
+
+
+@pytest.mark.parametrize("method", boundary.METHODS, ids=lambda method: method.id)
+def test_blocks_too_large_for_the_table_of_terms(method):
+    random = np.random.default_rng(3)
+    values = random.integers(0, [2, 2, 3, 2, 40], (700, 5))
+    rows = np.c_[values, (values[:, :2].sum(axis=1) + (random.random(700) < 0.2)) % 3].tolist()
+    answer = run(test_catalogue.study_of(rows, discretise="none"), method.id).answer
+    first = answer.working.additions[0]
+    expected = [brute.MEASURES[method.criterion](rows, (a,)) for a in first.candidates]
+    assert [answer.gauge.value(readings) for readings in first.readings] == pytest.approx(expected, abs=1e-9)
+
+
+@pytest.mark.parametrize(("attributes", "values"), [(14, 3), (70, 4)])
+def test_the_sieve_keeps_exactly_the_smallest_clauses(attributes, values):
+    random, alike = np.random.default_rng(attributes), np.arange(attributes) % 14
+    codes, known = random.integers(0, values, (14, 1300), np.uint8)[alike], (random.random((14, 1300)) > 0.01)[alike]
+    classes, positive = np.sort(random.integers(0, 3, 1300)).astype(np.uint32), random.random(1300) < 0.005
+    x, y = np.nonzero((classes[:, None] < classes) & (positive[:, None] | positive))
+    differing = ((codes[:, x] != codes[:, y]) & known[:, x] & known[:, y]).T
+    every = {frozenset(np.flatnonzero(row).tolist()) for row in np.unique(differing, axis=0)}
+    scan = ClauseScan(codes, known, classes, positive)
+    assert scan.run(Job())
+    found = [frozenset(np.flatnonzero(row).tolist()) for row in unpacked(scan.clauses, attributes)]
+    assert len(found) > 50
+    assert sorted(found, key=sorted) == sorted((c for c in every if not any(d < c for d in every)), key=sorted)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_any_number_of_cores_gives_the_very_same_answer(method, monkeypatch):
+    monkeypatch.setattr(lanes, "GEARS", ((0, 1, 500), (1000, 4, 2000), (20_000, 16, 5000)))
+    monkeypatch.setattr(cores, "WORK_WORTH_SHARING", 0)
+    values = np.random.default_rng(5).integers(0, 4, (600, 9))
+    table = plain_table(np.c_[values, values[:, :4].sum(axis=1) // 5].tolist())
+    study, seen = Study("shared", random_prices(table, 1, 1, 3), options={"attributes": "a0,a1"}), []
+    for count in (1, 2, 5):
+        monkeypatch.setattr(cores, "CORES", count)
+        answer = run(study, method).answer
+        tree = getattr(answer, "tree", None)
+        seen.append((answer.subset, answer.value, answer.facts(), tree and tree.nodes.tobytes()))
+    assert seen[0] == seen[1] == seen[2]
+
+
+def test_the_scout_raises_the_bound_of_a_search_that_cannot_finish(monkeypatch):
+    def bound():
+        study, job = hard_study(), Job()
+        method = METHODS["min-cost"]
+        solver = method.prepare(study, outcome_of(study.table), settle(method.options, {}), job)
+        return solver(job.side_job(8_000_000)).lower_bound
+
+    alone = bound()
+    monkeypatch.setattr(exact, "WORK_BEFORE_SCOUTING", 0)
+    assert bound() > alone
