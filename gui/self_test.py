@@ -1,4 +1,4 @@
-"""Proves an installation: opens the window, runs every example and method, and writes and reads the files."""
+"""Proves an installation: opens the window, runs every example and method, compares, and reads and writes files."""
 
 import os
 import sys
@@ -9,61 +9,145 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtCore import QEventLoop, QSettings, QTimer
+from PySide6.QtGui import QIcon, QImage
 
+from engine.analysis.comparison.plan import plan_of
+from engine.analysis.comparison.recipe import Recipe
+from engine.analysis.comparison.running import Findings
+from engine.analysis.comparison.tally import Tally
 from engine.analysis.result import Result
 from engine.contracts.job import Job
+from engine.files.comparison import REPORT_KINDS, compare_resumably, write_comparison
+from engine.files.examples import open_example
 from engine.files.opening import open_study
 from engine.files.project import write_project
+from engine.files.table_writers import SUFFIXES, write_table
 from engine.files.workbook import write_workbook
 from engine.methods.catalogue import METHODS
+from engine.reports.comparison.report import comparison_report
 from engine.reports.report import report_of
 from gui.app import show_window, shut_down
+from gui.dialogs import TABLES
 from gui.results.figure import as_image, png_bytes, svg_bytes
 from gui.window import MainWindow
 from gui.workspace import Workspace
-from resources import examples
+from resources import FOLDER, examples
 
 PATIENCE = 300  # seconds for one step, compiling included
 PUMPS_OPTIMUM = 11  # worked by hand in the manual
+MANUAL = FOLDER.parent / "docs"
+SAMPLES = FOLDER / "samples"
+SAMPLE_ROWS = [  # what each sample holds; the words prove the encodings
+    ("噪声很大", 71.5, "需要维修"),
+    ("噪声很小", 40.0, "运行正常"),
+    ("噪声很小", 68.25, "需要维修"),
+    ("噪声很大", 38.5, "运行正常"),
+]
 
 
 def self_test() -> int:
     if sys.platform == "linux" and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
-    _, window = show_window()
     errors: list[BaseException] = []
-    window.jobs.failed.connect(errors.append)
     sys.excepthook = lambda _, error, __: errors.append(error)
-    try:
-        with tempfile.TemporaryDirectory() as folder:
-            _exercise(window, Path(folder))
-    except Exception as error:
-        errors.append(error)
-    shut_down(window)
+    with tempfile.TemporaryDirectory(prefix="reducta 自检 ", ignore_cleanup_errors=True) as folder:
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)  # not the user's own
+        app, window = show_window()
+        window.jobs.failed.connect(errors.append)
+        print(f"Display: {app.platformName()}")
+        try:
+            _find_pictures_and_manual()
+            _read_samples()
+            _run_examples(window)
+            _export(*_run_methods(window), Path(folder))
+            _compare(window, Path(folder))
+        except Exception as error:
+            errors.append(error)
+        shut_down(window)
+    sys.excepthook = sys.__excepthook__
     for failure in errors:
         traceback.print_exception(failure)
     print("Self-test failed." if errors else "Self-test passed.")
     return int(bool(errors))
 
 
-def _exercise(window: MainWindow, folder: Path) -> None:
+def _find_pictures_and_manual() -> None:
+    _require(not QIcon(str(FOLDER / "icons" / "reducta.svg")).pixmap(32).isNull(), "SVG icons cannot be drawn")
+    pages, pictures = list(MANUAL.glob("*.md")), list(MANUAL.glob("images/*"))
+    _require(bool(pages and pictures), "the manual is missing")
+    for picture in pictures:
+        _require(not QImage(str(picture)).isNull(), f"{picture.name} cannot be drawn")
+    _require(not hasattr(sys, "frozen") or (MANUAL / "licences.txt").is_file(), "the licences are missing")
+    print(f"Manual: {len(pages)} pages")
+
+
+def _read_samples() -> None:
+    """One for each kind of file that the Open dialog offers."""
+    names = [*TABLES.replace("*", "sample").split(), "sparse.arff", "gbk.csv"]
+    for name in names:
+        columns = (column.cells.array for column in open_study(SAMPLES / name, Job()).table.columns)
+        _require(list(zip(*columns, strict=True)) == SAMPLE_ROWS, f"{name} was misread")
+    print(f"Read: {', '.join(names)}")
+
+
+def _run_examples(window: MainWindow) -> None:
     for example in sorted(examples(), key=lambda example: (example.id == "suppliers", example.id != "pumps")):
-        _finish(window, window.welcome.examples[example.id].click)
-        space, result = _run(window)
-        print(f"{example.title}: {space.results.earlier.currentText()}")
+        _finish(window, partial(window.opener.open_example, example))
+        _, result = _run(window)
         _require(result.held_out is not None, "a result had no held-out check")
         _require(example.id != "pumps" or result.answer.value == PUMPS_OPTIMUM, "the optimum was missed")
-    for method in METHODS:  # the last example suits them all
-        space.document.change("choose a method", method=method)
-        _, result = _run(window)
+    print(f"Examples: {', '.join(example.id for example in examples())}")
+
+
+def _run_methods(window: MainWindow) -> tuple[Workspace, Result]:
+    """The last example suits them all."""
+    assert window.workspace
+    for method in METHODS:
+        window.workspace.document.change("choose a method", method=method)
+        space, result = _run(window)
+        _require(result.method.id == method, f"{method} did not run")
+    print(f"Methods: {', '.join(METHODS)}")
+    return space, result
+
+
+def _export(space: Workspace, result: Result, folder: Path) -> None:
+    tables = [f"table{suffix}" for suffix in SUFFIXES]
+    for name in tables:
+        write_table(result.study, folder / name, Job())
     write_workbook(report_of(result), folder / "result.xlsx", Job(), result.study)
     write_project(result.study, folder / "project.reducta", Job(), space.runs.past())
-    for file in ("result.xlsx", "project.reducta"):
-        _require(len(open_study(folder / file, Job()).table) == len(result.study.table), f"{file} did not read back")
+    for name in (names := [*tables, "result.xlsx", "project.reducta"]):
+        _require(len(open_study(folder / name, Job()).table) == len(result.study.table), f"{name} did not read back")
     canvas = space.results.sections.tree.canvas
     _require(png_bytes(as_image(canvas.size(), canvas.paint_on)).startswith(b"\x89PNG"), "no PNG was made")
     _require(b"<path" in svg_bytes(canvas.size(), canvas.paint_on, 96), "no SVG was made")
+    print(f"Wrote: {', '.join(names)}, PNG, SVG")
+
+
+def _compare(window: MainWindow, folder: Path) -> None:
+    """A comparison goes on past a failed trial, so each one is looked at."""
+    studies = [open_example(example, Job()) for example in examples() if example.id in ("wine", "suppliers")]
+    recipe = Recipe(("entropy", "fuzzy-entropy", "neighbourhood"), design={"folds": 2})
+    plan = plan_of(studies, recipe, Job())
+    findings: Findings = {}
+    compare_resumably(plan, findings, folder / "progress.json", Job())
+    for finding in findings.values():
+        _require(not finding.failure, f"a trial failed: {finding.failure}")
+    scored = {classifier for finding in findings.values() for classifier in finding.accuracy}
+    _require(scored == set(recipe.classifiers), "a classifier gave no score")
+    report = comparison_report(Tally(plan, findings))
+    for suffix in REPORT_KINDS:
+        write_comparison(report, folder / f"comparison{suffix}", Job())
+    _finish(window, window.compare.open)
+    assert window.compare.window
+    view = window.compare.window.results
+    view.show_report(report)
+    for title in view.sections.titles:
+        view.sections.open(title)
+        view.grab()
+    window.compare.close()
+    print(f"Compared: {len(findings)} trials, with {', '.join(recipe.classifiers)}")
 
 
 def _run(window: MainWindow) -> tuple[Workspace, Result]:

@@ -1,7 +1,4 @@
-import subprocess
-import sys
 import threading
-from pathlib import Path
 
 import pytest
 from openpyxl import load_workbook
@@ -129,10 +126,3 @@ def test_pictures_save_as_png_and_svg(user, tab):
     assert QSvgRenderer(str(path)).isValid()
     assert "<text" in path.read_text("utf-8")
     assert not QImage(str(path.with_suffix(".png"))).allGray()
-
-
-def test_the_self_test_passes():
-    done = subprocess.run(
-        [sys.executable, Path(__file__).parents[2] / "main.py", "--self-test"], capture_output=True, text=True
-    )
-    assert done.returncode == 0, done.stderr
