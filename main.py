@@ -1,12 +1,18 @@
 """Starts the window or the command line."""
 
+import io
+import os
 import sys
+from pathlib import Path
 
 COMMANDS = ("methods", "run", "measure", "classify", "compare")
 
 
 def main() -> int:
     arguments = sys.argv[1:]
+    if sys.stdout is None and all(map(os.path.isfile, arguments)):
+        del arguments[1:]  # several files dropped on the Windows program, which has nowhere to print a refusal
+    _mend_streams()
     if arguments == ["--self-test"]:
         from gui.self_test import self_test
 
@@ -18,6 +24,15 @@ def main() -> int:
     from gui.app import start
 
     return start(*arguments)
+
+
+def _mend_streams() -> None:
+    """A windowed program has none, and a narrow code page lacks some letters."""
+    for name in ("stdout", "stderr"):
+        stream = getattr(sys, name) or Path(os.devnull).open("w")  # noqa: SIM115 - open until the program ends
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+        setattr(sys, name, stream)
 
 
 if __name__ == "__main__":
