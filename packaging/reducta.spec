@@ -1,19 +1,93 @@
-# The PyInstaller description. Build with `python packaging/build.py`.
+# The PyInstaller description, for every system. Build with `python packaging/build.py`.
+import re
+import sys
 from pathlib import Path
 
 from PyInstaller.utils.hooks import collect_submodules
 
 ROOT = Path(SPECPATH).parent
+BUILD = ROOT / "build"
+sys.path[:0] = [SPECPATH, str(ROOT)]
 
+from licences import notices
+
+from engine import __version__
+
+# What the libraries would use if it were there.
+UNUSED_MODULES = """
+    PIL PySide6.QtNetwork PySide6.QtTest _curses _sqlite3 dask distributed fsspec jinja2 lxml.html lxml.isoschematron
+    lxml.objectify markupsafe mypy numba.np.ufunc.omppool numba.np.ufunc.tbbpool psutil pygments pytest readline rich
+    setuptools tkinter tornado yaml
+""".split()
+UNUSED_FILES = [r"PySide6/(Qt/)?translations/", r"opengl32sw\.dll", r"sklearn/datasets/\w+/", r"\.(pyx|pxd|pxi|tp)$"]
+UNUSED_ON_LINUX = [  # Qt without a desktop, and picture formats that the manual does not use
+    r"plugins/(egldeviceintegrations|generic)/",
+    r"libq(eglfs|linuxfb|minimal|minimalegl|vkkhrdisplay|vnc|tvirtualkeyboardplugin|icns|pdf|tga|tiff|wbmp|webp)\.so",
+    r"libQt6(EglF|Network)",
+]
+# Those that a Linux desktop may lack. Older copies of the rest would break its fonts, drivers and file dialogs.
+SYSTEM_LIBRARIES = """
+    libbz2.* libcrypto.* libffi.* libmpdec.* libssl.* libxcb-cursor.* libxcb-icccm.* libxcb-image.* libxcb-keysyms.*
+    libxcb-render-util.* libxcb-shape.* libxcb-util.* libxcb-xkb.* libxkbcommon*
+""".split()
+
+carried = [*ROOT.glob("resources/**/*"), *ROOT.glob("docs/*.md"), *ROOT.glob("docs/images/*")]
 analysis = Analysis(
-    [str(ROOT / "main.py")],
+    [str(ROOT / "packaging" / "entry.py")],
     pathex=[str(ROOT)],
-    datas=[(str(ROOT / "resources" / part), f"resources/{to}") for part, to in (("style.qss", ""), ("icons", "icons"), ("examples", "examples"))],
-    # chardet's modules are compiled, so their imports cannot be traced.
-    hiddenimports=collect_submodules("chardet"),
-    excludes=["tkinter", "pytest", "mypy", "setuptools", "pygments", "rich", "dask", "distributed"],
-    # numba caches a kernel only if its source file exists.
-    module_collection_mode={"engine": "py"},
+    datas=[
+        (str(file), str(file.parent.relative_to(ROOT)))
+        for file in carried
+        if file.is_file() and file.suffix not in (".py", ".pyc")
+    ],
+    # pyqtgraph, and the window, import some modules by name.
+    hiddenimports=["PySide6.QtOpenGL", *collect_submodules("gui")],
+    excludes=UNUSED_MODULES,
+    module_collection_mode={"engine": "pyz+py"},  # the cache of kernels is keyed on their sources
 )
-program = EXE(PYZ(analysis.pure), analysis.scripts, exclude_binaries=True, name="reducta", upx=False)
-COLLECT(program, analysis.binaries, analysis.datas, name="reducta", upx=False)
+if sys.platform == "linux":
+    analysis.exclude_system_libraries(SYSTEM_LIBRARIES)
+    UNUSED_FILES += UNUSED_ON_LINUX
+files = [
+    file for file in analysis.binaries + analysis.datas if not re.search("|".join(UNUSED_FILES), Path(file[0]).as_posix())
+]
+(BUILD / "licences.txt").write_text(notices([*files, *analysis.pure, *analysis.scripts]), "utf-8")
+files.append(("docs/licences.txt", str(BUILD / "licences.txt"), "DATA"))
+modules = PYZ(analysis.pure)
+
+
+def program(name, **options):
+    utf8 = [("X utf8", None, "OPTION")]  # or Windows writes redirected output in a narrow code page
+    return EXE(modules, analysis.scripts, utf8, name=name, exclude_binaries=True, upx=False, **options)
+
+
+if sys.platform == "win32":
+    icon = str(BUILD / "reducta.ico")
+    programs = [program("Reducta", console=False, icon=icon), program("reducta-cli", icon=icon)]
+else:
+    programs = [program("reducta", console=sys.platform == "linux")]
+folder = COLLECT(*programs, files, name="reducta", upx=False)
+
+if sys.platform == "darwin":
+    PROJECT = "org.reducta.project"
+    BUNDLE(
+        folder,
+        name="Reducta.app",
+        icon=str(BUILD / "reducta.icns"),
+        bundle_identifier="org.reducta.Reducta",
+        version=__version__,
+        info_plist={
+            "NSPrincipalClass": "NSApplication",
+            "CFBundleDocumentTypes": [
+                {"CFBundleTypeName": "Reducta project", "CFBundleTypeRole": "Editor", "LSItemContentTypes": [PROJECT]}
+            ],
+            "UTExportedTypeDeclarations": [
+                {
+                    "UTTypeIdentifier": PROJECT,
+                    "UTTypeDescription": "Reducta project",
+                    "UTTypeConformsTo": ["public.data"],
+                    "UTTypeTagSpecification": {"public.filename-extension": ["reducta"]},
+                }
+            ],
+        },
+    )

@@ -1,0 +1,22 @@
+"""Where the standalone starts: mends what freezing changes, then hands over to main."""
+
+import multiprocessing
+import os
+import sys
+
+from main import main
+
+
+def spare_other_programs() -> None:
+    """A program that Reducta opens, such as LibreOffice, would otherwise load our libraries in place of its own."""
+    for name in ("LD_LIBRARY_PATH", "QT_PLUGIN_PATH", "QML2_IMPORT_PATH"):
+        os.environ.pop(name, None)
+    if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):
+        os.environ["LD_LIBRARY_PATH"] = original
+    os.environ["PYINSTALLER_RESET_ENVIRONMENT"] = "1"  # so that a further Reducta sets them again
+
+
+multiprocessing.freeze_support()  # a worker process runs this same program
+if sys.platform == "linux":
+    spare_other_programs()
+sys.exit(main())

@@ -1,0 +1,77 @@
+"""Draws the icons, freezes the application, and wraps it as this system's users expect. Run it through build.py."""
+
+import os
+import platform
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from environment import ROOT
+from PIL import Image
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImageReader
+
+from engine import __version__
+
+HERE, BUILD, DIST = ROOT / "packaging", ROOT / "build", ROOT / "dist"
+FOLDER = DIST / "reducta"
+ICON = ROOT / "resources" / "icons" / "reducta.svg"
+
+
+def run(*command: str | Path) -> None:
+    subprocess.run(command, check=True)
+
+
+def draw_icons(folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    drawing, png = QImageReader(str(ICON)), folder / "reducta.png"
+    drawing.setScaledSize(QSize(1024, 1024))
+    if not drawing.read().save(str(png)):
+        sys.exit(f"{ICON} cannot be drawn: {drawing.errorString()}")
+    with Image.open(png) as image:
+        image.save(png.with_suffix(".ico"))
+        image.save(png.with_suffix(".icns"))
+        image.resize((256, 256), Image.Resampling.LANCZOS).save(png)
+
+
+def linux_archive(name: str) -> Path:
+    # Only these two gain much, and strip is known to damage the libraries that numpy and scipy bring.
+    run("strip", *FOLDER.glob("_internal/libpython*"), *FOLDER.glob("_internal/llvmlite/binding/*.so"))
+    shutil.copy(HERE / "linux" / "add-to-menu", FOLDER)
+    (menu := FOLDER / "menu").mkdir()
+    for file in (HERE / "linux" / "reducta.desktop", HERE / "linux" / "reducta.xml", BUILD / "reducta.png", ICON):
+        shutil.copy(file, menu)
+    archive = DIST / f"{name}.tar.xz"
+    run("tar", "-c", "-I", "xz -T0", "--owner=0", "--group=0", "-f", archive, "-C", DIST, FOLDER.name)
+    return archive
+
+
+def windows_installer(name: str) -> Path:
+    shutil.make_archive(str(DIST / name), "zip", DIST, FOLDER.name)
+    usual = Path(os.environ["PROGRAMFILES"]).parent.glob("Program Files*/Inno Setup*/ISCC.exe")
+    if not (compiler := shutil.which("iscc") or next(usual, None)):
+        sys.exit(f"{FOLDER} and its zip are ready. For the installer, install Inno Setup 6.3 or newer.")
+    run(compiler, "/Q", f"/DVersion={__version__}", f"/O{DIST}", f"/F{name}-setup", HERE / "windows" / "reducta.iss")
+    return DIST / f"{name}-setup.exe"
+
+
+def macos_image(name: str) -> Path:
+    contents, image = BUILD / "image", DIST / f"{name}.dmg"
+    shutil.rmtree(contents, ignore_errors=True)
+    run("ditto", DIST / "Reducta.app", contents / "Reducta.app")
+    (contents / "Applications").symlink_to("/Applications")
+    run("hdiutil", "create", "-ov", "-volname", "Reducta", "-format", "ULMO", "-srcfolder", contents, image)
+    return image
+
+
+if __name__ == "__main__":
+    system, wrap = {
+        "linux": ("linux", linux_archive),
+        "win32": ("windows", windows_installer),
+        "darwin": ("macos", macos_image),
+    }[sys.platform]
+    draw_icons(BUILD)
+    run(sys.executable, "-m", "PyInstaller", "--noconfirm", "--clean", HERE / "reducta.spec")
+    made = wrap(f"reducta-{__version__}-{system}-{platform.machine().lower()}")
+    print(f"{made.name}: {made.stat().st_size / 1e6:.0f} MB")
