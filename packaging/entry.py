@@ -4,11 +4,14 @@ import multiprocessing
 import os
 import sys
 
+from PySide6.QtCore import QCoreApplication
+
 from main import main
 
 
 def spare_other_programs() -> None:
     """A program that Reducta opens, such as LibreOffice, would otherwise load our libraries in place of its own."""
+    QCoreApplication.addLibraryPath(os.environ["QT_PLUGIN_PATH"])  # Qt's other record of it misreads punctuation
     for name in ("LD_LIBRARY_PATH", "QT_PLUGIN_PATH", "QML2_IMPORT_PATH"):
         os.environ.pop(name, None)
     if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):
