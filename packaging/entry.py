@@ -11,8 +11,9 @@ from main import main
 
 def spare_other_programs() -> None:
     """A program that Reducta opens, such as LibreOffice, would otherwise load our libraries in place of its own."""
-    QCoreApplication.addLibraryPath(os.environ["QT_PLUGIN_PATH"])  # Qt's other record of it misreads punctuation
-    for name in ("LD_LIBRARY_PATH", "QT_PLUGIN_PATH", "QML2_IMPORT_PATH"):
+    # Without the variable, Qt has only PyInstaller's qt.conf to go by, where a comma or quote breaks the path.
+    QCoreApplication.addLibraryPath(os.environ.pop("QT_PLUGIN_PATH"))
+    for name in ("LD_LIBRARY_PATH", "QML2_IMPORT_PATH"):
         os.environ.pop(name, None)
     if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):
         os.environ["LD_LIBRARY_PATH"] = original
