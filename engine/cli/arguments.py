@@ -12,7 +12,7 @@ def parser() -> argparse.ArgumentParser:
     top = argparse.ArgumentParser(
         "reducta",
         description="Rough-set attribute reduction. With no command, or just a file, it opens the window.",
-        epilog="reducta --self-test opens the window, runs the examples and writes a workbook.",
+        epilog="reducta --self-test tries every method, file format and export, and says whether all went well.",
     )
     top.add_argument("--version", action="version", version=f"Reducta {__version__}")
     commands = top.add_subparsers(dest="command", required=True)

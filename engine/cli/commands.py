@@ -2,7 +2,6 @@
 
 import atexit
 import gc
-import io
 import os
 import signal
 import sys
@@ -22,8 +21,6 @@ def command_line(words: Sequence[str]) -> int:
     from engine.table.coding import FixableError
 
     atexit.register(gc.freeze)  # collecting numba's objects on the way out takes a fifth of a short run
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a narrow code page must not lose the answer
     previous = signal.signal(signal.SIGINT, lambda *_: job.stop())
     try:
         print(ACTIONS[arguments.command](arguments, job), flush=True)

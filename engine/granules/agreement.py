@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.granules.blocks import Integers
 from engine.granules.cases import FIRST, WEIGHT_SHIFT, Cases, case_of, class_of, is_first, weight_of
-from engine.granules.compiler import inline
+from engine.granules.compiler import routine
 from engine.granules.instructions import leading_zeros
 
 
@@ -21,7 +21,7 @@ def attributes_before_bit(cases: Cases, sorted_by: Sequence[int]) -> Integers:
     return np.searchsorted(ends, np.arange(64 * cases.keys.shape[1] + 1), "right")
 
 
-@inline
+@routine
 def agreement(keys: Integers, before_bit: Integers, entry: int, following: int) -> int:
     """On how many leading attributes two neighbours agree; -1 if they are in different blocks."""
     x, y, word = case_of(entry), case_of(following), 0
@@ -32,7 +32,7 @@ def agreement(keys: Integers, before_bit: Integers, entry: int, following: int) 
     return int(before_bit[np.uint64(64 * word + leading_zeros(differing))] | -is_first(following))
 
 
-@inline
+@routine
 def merge_alike(entries: Integers, count: int, with_next: Integers, usable: int, last_of_class: Integers) -> int:
     """Merges cases that the first `usable` attributes cannot tell apart, and counts what is left."""
     for class_ in range(len(last_of_class)):

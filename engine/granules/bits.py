@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.granules.compiler import inline
+from engine.granules.compiler import routine
 from engine.granules.instructions import count_bits
 
 Words = NDArray[np.uint64]
@@ -23,12 +23,12 @@ def unpacked(words: Words, count: int) -> NDArray[np.bool_]:
     )
 
 
-@inline
+@routine
 def bit(place: int) -> np.uint64:
     """Within its word, which is `place >> 6`."""
     return np.uint64(1) << np.uint64(place & 63)
 
 
-@inline
+@routine
 def lowest_bit(word: np.uint64) -> int:
     return int(count_bits(~word & (word - np.uint64(1))))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from engine.contracts.cores import cores_for, on_cores, slices
 from engine.granules.blocks import Integers
-from engine.granules.compiler import inline, kernel
+from engine.granules.compiler import kernel, routine
 from engine.table.coding import Codes
 
 KEY_BITS = 63  # keys stay positive, so they sort as their values do
@@ -32,27 +32,27 @@ class Cases(NamedTuple):
     entries: Integers
 
 
-@inline
+@routine
 def case_of(entry: int) -> int:
     return entry & _CASE_MASK
 
 
-@inline
+@routine
 def weight_of(entry: int) -> int:
     return entry >> WEIGHT_SHIFT & _CASE_MASK
 
 
-@inline
+@routine
 def class_of(entry: int) -> int:
     return entry >> CLASS_SHIFT & 255
 
 
-@inline
+@routine
 def is_first(entry: int) -> int:
     return entry >> FIRST_SHIFT
 
 
-@inline
+@routine
 def scrambled(so_far: int, word: int) -> int:
     """One step of a hash. Every bit of a word reaches the low bits, from which a slot is taken."""
     mixed = (so_far ^ word ^ word >> 32) * _SCRAMBLE
@@ -92,14 +92,14 @@ def _by_rows(do: Callable[[slice], None], rows: int, attributes: int) -> None:
 
 
 def _lay_out(highest: Sequence[int], layout: Sequence[int]) -> Fields:
-    fields, word, shift = [(0, 0, 0, 1)] * (len(highest) + 1), 0, KEY_BITS
+    fields, word, shift = [0, 0, 0, 1] * (len(highest) + 1), 0, KEY_BITS
     for attribute in layout:
         width = highest[attribute].bit_length()
         if width > shift:
             word, shift = word + 1, KEY_BITS
         shift -= width
-        fields[attribute] = word, shift, (1 << width) - 1, highest[attribute] + 1
-    return np.array(fields, np.uint32).view(FIELD).ravel()
+        fields[4 * attribute : 4 * attribute + 4] = word, shift, (1 << width) - 1, highest[attribute] + 1
+    return np.array(fields, np.uint32).view(FIELD)
 
 
 @kernel

@@ -23,7 +23,7 @@ from numba.extending import register_jitable
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Without reference counts, passing a tuple of arrays between kernels costs nothing.
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _SECONDS_KEPT_UNUSED = 30 * 24 * 3600
 _DIGEST_LENGTH = 32
 
@@ -99,10 +99,5 @@ def kernel(function: Function) -> Function:
 
 
 def routine(function: Function) -> Function:
-    """Code that kernels call, and that stays plain Python for everyone else."""
-    return cast(Function, register_jitable(**_OPTIONS)(function))
-
-
-def inline(function: Function) -> Function:
-    """A routine that is called too often to pay for the call."""
+    """Code that becomes part of the kernels that call it, and stays plain Python for everyone else."""
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))

@@ -15,7 +15,7 @@ from engine.contracts.cores import cores_for, on_cores, slices
 from engine.contracts.job import Job
 from engine.granules.bits import Words, bit, unpacked
 from engine.granules.blocks import Integers
-from engine.granules.compiler import inline, kernel, routine
+from engine.granules.compiler import kernel, routine
 from engine.granules.instructions import count_bits
 from engine.table.orders import reversed_ranks
 
@@ -49,7 +49,7 @@ def _fill_above(scan: _Scan, attribute: int, first: int) -> None:
             above[level, word] |= above[level + 1, word]
 
 
-@inline
+@routine
 def _narrow(scan: _Scan, attribute: int, count: int) -> int:
     kept = 0
     for place in range(count):

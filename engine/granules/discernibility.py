@@ -18,7 +18,7 @@ from engine.contracts.errors import InputError
 from engine.contracts.job import Job
 from engine.granules.bits import Words, bit, lowest_bit, packed
 from engine.granules.blocks import Integers
-from engine.granules.compiler import inline, kernel, routine
+from engine.granules.compiler import kernel, routine
 from engine.table.coding import Codes
 
 WORDS = 8
@@ -41,7 +41,7 @@ class _Rows(NamedTuple):
     next_class: Integers
 
 
-@inline
+@routine
 def _holds(larger: Words, smaller: Words) -> bool:
     for word in range(len(larger)):  # noqa: SIM110 - kernels have no generators
         if smaller[word] & ~larger[word]:
@@ -64,7 +64,7 @@ def _keep_if_news(clauses: Words, known: int, new: int) -> int:
     return kept
 
 
-@inline
+@routine
 def _fill_tile(rows: _Rows, first: int, agreeing: Words) -> None:
     """For each slot, the tile's rows that agree with it; and last, its positive rows. `agreeing` comes empty."""
     for y in range(first, min(first + TILE, len(rows.slots))):
@@ -80,13 +80,13 @@ def _fill_tile(rows: _Rows, first: int, agreeing: Words) -> None:
                     agreeing[slot, word] |= bit(y)
 
 
-@inline
+@routine
 def _either(a: Any, b: Any) -> tuple[np.uint64, ...]:
     """A tile's words go in tuples, which stay in registers."""
     return a[0] | b[0], a[1] | b[1], a[2] | b[2], a[3] | b[3], a[4] | b[4], a[5] | b[5], a[6] | b[6], a[7] | b[7]
 
 
-@inline
+@routine
 def _both(a: Any, b: Any) -> tuple[np.uint64, ...]:
     return a[0] & b[0], a[1] & b[1], a[2] & b[2], a[3] & b[3], a[4] & b[4], a[5] & b[5], a[6] & b[6], a[7] & b[7]
 

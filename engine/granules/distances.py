@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from engine.contracts.cores import cores_for, on_cores, slices
 from engine.contracts.job import Job
 from engine.granules.blocks import Integers
-from engine.granules.compiler import inline, kernel
+from engine.granules.compiler import kernel, routine
 from engine.table.coding import Codes, Rows
 from engine.table.table import Cells, Column, Kind
 
@@ -40,7 +40,7 @@ def scaled_like(column: Column, rows: Rows, cells: Cells, by_range: bool) -> Flo
     return placed
 
 
-@inline
+@routine
 def _gap(first: float, second: float, squared: bool) -> float:
     """At most 1; and 0 if either is missing."""
     gap = abs(first - second)
@@ -48,7 +48,7 @@ def _gap(first: float, second: float, squared: bool) -> float:
     return gap * gap if squared else gap
 
 
-@inline
+@routine
 def _any_within(chosen: Floats, x: int, start: int, sums: Floats, reach: float, squared: bool) -> bool:
     """Adds up the gaps to a batch of rows, giving up once none is within reach."""
     for y in range(len(sums)):
@@ -63,7 +63,7 @@ def _any_within(chosen: Floats, x: int, start: int, sums: Floats, reach: float, 
     return True
 
 
-@inline
+@routine
 def _lower(best: Floats, mine: Floats, theirs: Floats, so_far: float, squared: bool) -> bool:
     lowered = False
     for which in range(len(best)):

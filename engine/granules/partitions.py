@@ -3,12 +3,10 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.granules.blocks import Integers
-from engine.granules.cases import FIRST, FIRST_SHIFT, Cases, case_of, is_first, scrambled
-from engine.granules.compiler import inline, routine
-from engine.granules.instructions import leading_zeros
+from engine.granules.cases import FIRST, FIRST_SHIFT, Cases, case_of, is_first
+from engine.granules.compiler import routine
 
 
 class Partitions(NamedTuple):
@@ -29,7 +27,7 @@ def new_partitions(cases: Cases) -> Partitions:
     return Partitions(entries, filled, np.empty(count, np.int64), np.empty((cases.fields["size"].max(), 2), np.int64))
 
 
-@inline
+@routine
 def deal(cases: Cases, stack: Partitions, level: int, attribute: int) -> bool:
     """Splits every block onto the next level, by one stable sort on the attribute. Tells whether any did split.
 
@@ -56,49 +54,3 @@ def deal(cases: Cases, stack: Partitions, level: int, attribute: int) -> bool:
         parts += begins
     dealt[count], stack.filled[level + 1] = FIRST, count
     return parts > blocks
-
-
-@routine
-def deal_by_many(
-    cases: Cases, stack: Partitions, level: int, attributes: Integers, compared: Integers, room: NDArray[np.int32]
-) -> None:
-    """Splits every block by several attributes at once, through a hash table, onto the level that they lead to.
-
-    `compared` is a blank key, and `room` has six numbers for each entry.
-    """
-    entries, dealt, count = stack.entries[level], stack.entries[level + len(attributes)], stack.filled[level]
-    keys, hashes, leaders, places, slots = cases.keys, stack.scratch, room, room[count:], room[2 * count :]
-    for attribute in attributes:
-        field = cases.fields[attribute]
-        compared[field["word"]] |= np.int64(field["mask"]) << np.int64(field["shift"])
-    for i in range(count):
-        hashes[i] = places[i] = 0
-        for word in range(len(compared)):
-            hashes[i] = scrambled(hashes[i], keys[case_of(entries[i]), word] & compared[word])
-    last_slot = 0
-    for i in range(count):
-        if is_first(entries[i]):
-            end = i + 1
-            while not is_first(entries[end]):
-                end += 1
-            last_slot = (2 << 64 - leading_zeros(end - i)) - 1
-            for slot in range(last_slot + 1):
-                slots[slot] = -1
-        slot, leader = hashes[i] & last_slot, i
-        while slots[np.uint64(slot)] >= 0:
-            other = np.uint64(slots[np.uint64(slot)])
-            differing = hashes[other] ^ hashes[i]
-            for word in range(0 if differing else len(compared)):
-                differing |= (keys[case_of(entries[other]), word] ^ keys[case_of(entries[i]), word]) & compared[word]
-            if not differing:
-                leader = int(slots[np.uint64(slot)])
-                break
-            slot = slot + 1 & last_slot
-        slots[np.uint64(slot)] = leaders[i] = leader
-        places[np.uint64(leader)] += 1
-    filled = 0
-    for i in range(count):
-        places[i], filled, part = filled, filled + places[i], np.uint64(leaders[i])
-        dealt[np.uint64(places[part])] = entries[i] & ~FIRST | np.int64(leaders[i] == i) << FIRST_SHIFT
-        places[part] += 1
-    dealt[count], stack.filled[level + len(attributes)] = FIRST, count

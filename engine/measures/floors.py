@@ -12,7 +12,7 @@ import numpy as np
 from engine.granules.agreement import agreement, attributes_before_bit
 from engine.granules.blocks import Integers
 from engine.granules.cases import class_of, weight_of
-from engine.granules.compiler import inline, routine
+from engine.granules.compiler import routine
 from engine.measures.rules import Floats, Rule, least_total, total_each_action
 from engine.measures.scorer import Levels, clear_counts, count_in
 
@@ -31,7 +31,7 @@ def new_floors(levels: Levels, sorted_by: Sequence[int]) -> Floors:
     return Floors(before_bit, np.zeros(room), np.zeros(room), np.full(room, -1), counts)
 
 
-@inline
+@routine
 def _excess(rule: Rule, counts: Integers, classes: Integers) -> float:
     """What some rows cost together, at least, beyond the least that they would apart."""
     size, at_best = 0, 0.0
@@ -76,7 +76,7 @@ def find_floors(levels: Levels, floors: Floors, level: int, usable: int) -> int:
     return most
 
 
-@inline
+@routine
 def _add_runs(levels: Levels, floors: Floors, entries: Integers, with_next: Integers, fewest: int) -> float:
     """Books a run of cases that agree on `fewest` attributes, and gives its own excess.
 

@@ -12,7 +12,7 @@ from engine.contracts.cores import cores_for, on_cores, slices
 from engine.contracts.job import Job
 from engine.granules.blocks import Integers
 from engine.granules.cases import Cases, as_bytes, case_of, class_of, is_first, weight_of
-from engine.granules.compiler import inline, kernel
+from engine.granules.compiler import kernel, routine
 from engine.granules.instructions import prefetch
 from engine.measures.rules import ONE_CLASS, Floats, plain_rule
 from engine.measures.scorer import Scorer
@@ -28,7 +28,7 @@ TABULATED = 128  # the terms of smaller blocks are looked up
 LOOK_AHEAD = 12
 
 
-@inline
+@routine
 def _term(kind: int, count: float, size: float) -> float:
     """What one class adds in one mixed block."""
     rest = size - count
@@ -59,7 +59,7 @@ class _Pass(NamedTuple):
     precision: float  # a block is mixed if its largest class has less than this share
 
 
-@inline
+@routine
 def _read_block(scan: _Pass, classes: Integers, room: NDArray[np.int32], terms: Floats) -> None:
     """Moves one block's counts into the sums. Each loop runs over all slots, so that it is done many at a time."""
     sizes, largest = room[3, 0], room[3, 1]

@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.granules.blocks import Integers
-from engine.granules.compiler import inline, kernel, routine
+from engine.granules.compiler import kernel, routine
 from engine.measures.ties import margin
 
 Floats = NDArray[np.float64]
@@ -38,7 +38,7 @@ def plain_rule(kind: int, class_count: int, pure: float) -> Rule:
     return Rule(kind, scores, nothing, math.inf, np.zeros((1, 1)), False, np.zeros(1, np.bool_), np.zeros(1))
 
 
-@inline
+@routine
 def total_each_action(rule: Rule, counts: Integers, classes: Integers) -> None:
     """Only `classes` have rows: most blocks hold two or three, however many there are."""
     losses, totals = rule.losses, rule.totals
@@ -56,7 +56,7 @@ def total_each_action(rule: Rule, counts: Integers, classes: Integers) -> None:
         totals[action] = total
 
 
-@inline
+@routine
 def best_action(rule: Rule, left_out: int) -> int:
     """By the totals just made, less one row of class `left_out` unless that is -1."""
     best, lowest = 0, math.inf
@@ -68,7 +68,7 @@ def best_action(rule: Rule, left_out: int) -> int:
     return best
 
 
-@inline
+@routine
 def least_total(rule: Rule) -> float:
     lowest = math.inf
     for action in range(len(rule.totals)):

@@ -10,16 +10,16 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from engine.contracts.job import Job
 from engine.granules.blocks import Integers
 from engine.granules.cases import FIRST, Cases, class_of, class_sizes, is_first, weight_of
-from engine.granules.compiler import inline, kernel, routine
-from engine.granules.partitions import Partitions, deal, deal_by_many, new_partitions
+from engine.granules.compiler import kernel, routine
+from engine.granules.leaping import leap
+from engine.granules.partitions import Partitions, deal, new_partitions
 from engine.measures.rules import Floats, Rule, score_mixed
 
-FEW_STEPS = 2
+FEW_STEPS = 2  # more attributes than this are added in one leap
 ROWS_PER_SLICE = 500_000  # a few milliseconds, after which a kernel returns so that Stop is noticed
 
 
@@ -41,7 +41,7 @@ def new_levels(cases: Cases, rule: Rule, sizes: Integers) -> Levels:
     return Levels(cases, rule, stack, np.zeros(len(stack.filled)), counts, present, pure, least)
 
 
-@inline
+@routine
 def count_in(levels: Levels, entry: int, present: int) -> int:
     """Adds an entry to `counts`, and gives how many classes that now holds."""
     class_ = class_of(entry)
@@ -50,7 +50,7 @@ def count_in(levels: Levels, entry: int, present: int) -> int:
     return int(present + (before == 0))
 
 
-@inline
+@routine
 def clear_counts(levels: Levels, present: int) -> None:
     for place in range(present):
         levels.counts[np.uint64(levels.classes[place])] = 0
@@ -60,13 +60,7 @@ def clear_counts(levels: Levels, present: int) -> None:
 def split(levels: Levels, level: int, attribute: int) -> bool:
     """Builds the next level. Tells whether the attribute split any open block."""
     splits = deal(levels.cases, levels.stack, level, attribute)
-    _settle(levels, level, level + 1)
-    return splits
-
-
-@routine
-def _settle(levels: Levels, source: int, level: int) -> None:
-    entries, surcharge, settled = levels.stack.entries[level], levels.rule.surcharge, levels.settled[source]
+    entries, surcharge, settled = levels.stack.entries[level + 1], levels.rule.surcharge, levels.settled[level]
     kept = start = mixed = 0
     following = entries[0]
     for i in range(levels.stack.filled[level]):
@@ -78,7 +72,8 @@ def _settle(levels: Levels, source: int, level: int) -> None:
         kept += 1 - closes * (kept + 1 - start)
         start += ends * (kept - start)
         mixed = (mixed | class_of(entry ^ following)) * (1 - ends)
-    entries[kept], levels.stack.filled[level], levels.settled[level] = FIRST, kept, settled
+    entries[kept], levels.stack.filled[level + 1], levels.settled[level + 1] = FIRST, kept, settled
+    return splits
 
 
 @routine
@@ -115,12 +110,6 @@ def split_each(levels: Levels, level: int, attributes: Integers, chained: bool, 
     return done, work
 
 
-@kernel
-def _leap(levels: Levels, level: int, attributes: Integers, compared: Integers, room: NDArray[np.int32]) -> None:
-    deal_by_many(levels.cases, levels.stack, level, attributes, compared, room)
-    _settle(levels, level, level + len(attributes))
-
-
 class Scorer:
     """A rule's mean score per row. Subsets that start as the last one did reuse its blocks."""
 
@@ -131,15 +120,13 @@ class Scorer:
         self._path: tuple[int, ...] = ()  # the attributes behind the levels that are built
 
     def open_entries(self, subset: Sequence[int], job: Job) -> Integers:
-        """Those of the subset's blocks that are not settled, and one more. Many attributes are taken in one leap."""
+        """Those of the subset's blocks that are not settled, and one more. The rule must have no surcharge."""
         path, stack = (self._nothing, *subset), self.levels.stack
-        if len(path) - (shared := self._keep_shared(path)) > FEW_STEPS:
-            compared = np.zeros(self.levels.cases.keys.shape[1], np.int64)
-            room = np.empty(6 * stack.filled[shared], np.int32)
-            _leap(self.levels, shared, np.array(path[shared:]), compared, room)
-            job.check(2 * stack.filled[shared])
-        else:
-            self._follow(path, -math.inf, job)
+        level = self._keep_shared(path)
+        if len(path) - level > FEW_STEPS:
+            job.check(stack.filled[level])
+            return leap(self.levels.cases, stack.entries[level, : stack.filled[level] + 1], np.array(path[level:]))
+        self._follow(path, -math.inf, job)
         return stack.entries[len(path), : stack.filled[len(path)] + 1]
 
     def score(self, subset: Sequence[int], job: Job) -> float:

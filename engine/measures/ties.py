@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.granules.compiler import inline
+from engine.granules.compiler import routine
 
 TOLERANCE = 1e-12
 
 
-@inline
+@routine
 def margin(score: float) -> float:
     """Scores this close, in relative or absolute terms, are tied."""
     return TOLERANCE * max(1.0, abs(score))

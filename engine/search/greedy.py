@@ -54,7 +54,7 @@ class GreedySearch:
     def __init__(self, gauge: Gauge, tolerance: float = 0) -> None:
         self.gauge, self._tolerance = gauge, tolerance
         self._known: dict[frozenset[int], Floats] = {}
-        self._steps: dict[frozenset[int], Floats] = {}
+        self._steps: dict[frozenset[int], tuple[Sequence[int], Floats]] = {}
         self._signs = [-1 if reading.higher_is_better else 1 for reading in gauge.readings]
         self.goal: Floats | None = None  # the readings with all attributes, once they are known
         self._accepted: list[tuple[float, float]] = []  # the range in which each reading meets the condition
@@ -93,23 +93,22 @@ class GreedySearch:
         return ranges
 
     def with_each(self, subset: Subset, candidates: Sequence[int], job: Job) -> Floats:
+        """The candidates are all the other usable attributes, in any order."""
         if (key := frozenset(subset)) not in self._steps:
-            others = [a for a in self.gauge.usable if a not in key]
-            readings = np.zeros((len(self.gauge.names), len(self._signs)))
-            readings[others] = self.gauge.measure(subset, others, job)
-            self._steps[key] = readings
-        return self._steps[key][list(candidates)]
+            self._steps[key] = candidates, self.gauge.measure(subset, candidates, job)
+        measured, readings = self._steps[key]
+        return readings if measured == candidates else readings[np.argsort(measured)[np.argsort(candidates).argsort()]]
 
     def forward(self, working: Working, order: Sequence[int], job: Job) -> None:
         """Takes the best attribute, whether or not it helps, until the condition holds. Ties go by `order`."""
-        while not self.meets(len(working.subset), working.readings, job):
-            if not (candidates := [a for a in order if a not in working.subset]):
-                return
+        candidates = [a for a in order if a not in working.subset]
+        while not self.meets(len(working.subset), working.readings, job) and candidates:
             job.progress(f"Choosing attribute {len(working.subset) + 1}")
             readings = self.with_each(working.subset, candidates, job)
             step = Addition(candidates, readings, self._best(readings).tolist())
             working.additions.append(step)
             working.subset, working.readings = (*working.subset, step.attribute), step.reached
+            candidates = candidates[: step.tied[0]] + candidates[step.tied[0] + 1 :]
 
     def _best(self, readings: Floats) -> NDArray[np.int64]:
         places = np.arange(len(readings))

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from engine.contracts.tree import Fate
 from engine.granules.bits import Words, bit, lowest_bit
 from engine.granules.blocks import Integers
-from engine.granules.compiler import inline, kernel, routine
+from engine.granules.compiler import kernel, routine
 from engine.granules.instructions import count_bits
 from engine.search.pricing import Till, may_win, price
 from engine.search.record import Nodes, describe
@@ -70,7 +70,7 @@ def _branch(cover: Cover, depth: int) -> float:
     return extra if looked_at else -1.0
 
 
-@inline
+@routine
 def _claim(cover: Cover, clause: Words, allowed: Words) -> float:
     cheapest = math.inf
     for word in range(len(allowed)):
@@ -82,7 +82,7 @@ def _claim(cover: Cover, clause: Words, allowed: Words) -> float:
     return cheapest
 
 
-@inline
+@routine
 def _stays_minimal(cover: Cover, depth: int, position: int) -> bool:
     once, added = cover.met_once[depth], cover.clauses.meets[position]
     for earlier in range(1, depth + 1):
@@ -94,7 +94,7 @@ def _stays_minimal(cover: Cover, depth: int, position: int) -> bool:
     return True
 
 
-@inline
+@routine
 def _take_next(cover: Cover, depth: int) -> int:
     """Later siblings may not use it, so no set is met twice."""
     for word in range(cover.to_try.shape[1]):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from engine.granules.blocks import Integers
-from engine.granules.compiler import inline
+from engine.granules.compiler import routine
 from engine.measures.rules import Floats
 from engine.measures.ties import margin
 from engine.table.prices import Tariff
@@ -26,12 +26,12 @@ def new_till(tariff: Tariff, order: Sequence[int], held: Sequence[int]) -> Till:
     return Till(tariff.own[list(order)], tariff.group[list(order)], tariff.shared, uses)
 
 
-@inline
+@routine
 def price(till: Till, position: int) -> float:
     group = till.group[position]
     return float(till.own[position] + (0.0 if till.uses[group] else till.shared[group]))
 
 
-@inline
+@routine
 def may_win(bound: float, best: float, wins_ties: bool) -> bool:
     return bound <= best + ROUNDING * margin(best) if wins_ties else bound < best - margin(best)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from engine.contracts.tree import NODE, Fate
 from engine.granules.blocks import Integers
-from engine.granules.compiler import inline, kernel
+from engine.granules.compiler import kernel, routine
 
 MOST_NODES = 40_000
 MOST_AT_ONE_DEPTH = 2_500
@@ -39,7 +39,7 @@ def new_log() -> Nodes:
     return np.empty(NODES_IN_A_ROUND, NODE)
 
 
-@inline
+@routine
 def describe(node: np.void, attribute: int, depth: int, fate: int, tests: float, bound: float, best: float) -> None:
     node["attribute"], node["depth"], node["fate"] = attribute, depth, fate
     node["test_cost"], node["total"], node["bound"], node["to_beat"] = tests, math.nan, bound, best

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from engine.contracts.tree import Fate
 from engine.granules.agreement import merge_alike
 from engine.granules.blocks import Integers
-from engine.granules.compiler import inline, kernel, routine
+from engine.granules.compiler import kernel, routine
 from engine.measures.floors import Floors, find_floors
 from engine.measures.rules import Floats
 from engine.measures.scorer import Levels, score_level, split
@@ -58,7 +58,7 @@ class Walk(NamedTuple):
     bounds: Floats  # depth × position
 
 
-@inline
+@routine
 def to_beat(bar: Bar, tests: float) -> tuple[float, int]:
     """The total, and the largest size that wins a tie."""
     step = len(bar.step_tests) - 1
@@ -70,13 +70,13 @@ def to_beat(bar: Bar, tests: float) -> tuple[float, int]:
     return tests + bar.step_decisions[step], bar.step_sizes[step] if is_on_step else -1
 
 
-@inline
+@routine
 def _too_much(walk: Walk, tests: float, best: float) -> float:
     """The decision cost, over all rows, past which a set is sure to lose."""
     return (best + 2 * ROUNDING * margin(best) - tests) * walk.rows
 
 
-@inline
+@routine
 def _may_win(walk: Walk, bound: float, size: int, best: float, best_size: int) -> bool:
     """A tie can still win on size or columns, except in the unbounded walk, which cuts as its paper does."""
     return may_win(bound, best, walk.bounded and size <= best_size)
@@ -111,7 +111,7 @@ def _bound_children(levels: Levels, floors: Floors, walk: Walk, depth: int, bar:
     return int(work)
 
 
-@inline
+@routine
 def _next_child(walk: Walk, depth: int) -> int:
     frame, bounds, count = walk.frames[depth], walk.bounds[depth], len(walk.order)
     while frame["next"] < count and bounds[frame["next"]] == TAKEN:

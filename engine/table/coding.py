@@ -167,14 +167,14 @@ def places_of(table: Table, names: Sequence[str]) -> list[int]:
 
 def encode(table: Table, outcome: Outcome, settings: Settings, job: Job) -> CodedTable:
     """Learns the cuts from the outcome's rows alone."""
-    columns = attributes_of(table)
+    codings = [Coding(column) for column in attributes_of(table)]
 
-    def learn(column: Column) -> Coding:
+    def learn(place: int) -> None:
         job.check()
-        return learn_coding(column, outcome, settings)
+        codings[place] = learn_coding(codings[place].column, outcome, settings)
 
-    is_slow = any(_may_be_cut(column, settings) for column in columns)
-    codings = on_cores(learn, columns, cores_for(is_slow * len(table) * ROUNDS_TO_CUT))
+    places = [place for place, column in enumerate(table.conditions) if _may_be_cut(column, settings)]
+    on_cores(learn, places, cores_for(len(table) * ROUNDS_TO_CUT))
     return CodedTable(codings, outcome, _stack(codings, outcome.rows))
 
 
@@ -191,13 +191,15 @@ def _stack(codings: Sequence[Coding], rows: Rows) -> Codes:
 
 
 def _may_be_cut(column: Column, settings: Settings) -> bool:
-    is_wanted = settings["discretise"] != "none" and not column.cuts
-    return is_wanted and len(column.cells.coded[1]) > FEW_VALUES and column.kind is Kind.NUMBERS
+    is_wanted = settings["discretise"] != "none" and len(column.cells.coded[1]) > FEW_VALUES
+    return bool(column.cuts) or (is_wanted and column.kind is Kind.NUMBERS)
 
 
 def learn_coding(column: Column, outcome: Outcome, settings: Settings) -> Coding:
+    if column.cuts:
+        return Coding(column, column.cuts, "your own")
     if not _may_be_cut(column, settings):
-        return Coding(column, column.cuts, "your own" if column.cuts else "")
+        return Coding(column)
     numbers = column.cells.numbers[outcome.rows]
     known = ~np.isnan(numbers)
     values, places = np.unique(numbers[known], return_inverse=True)

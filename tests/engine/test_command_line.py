@@ -1,4 +1,3 @@
-import io
 import json
 import subprocess
 import sys
@@ -112,13 +111,6 @@ def test_out_never_replaces_the_table(tmp_path, capsys):
     before = (tmp_path / "a.xlsx").read_bytes()
     assert command_line(["run", str(tmp_path / "a.xlsx"), "--out", str(tmp_path / "a.xlsx")]) == 2
     assert (tmp_path / "a.xlsx").read_bytes() == before
-
-
-def test_a_narrow_code_page_keeps_the_answer(tmp_path, monkeypatch):
-    (tmp_path / "a.csv").write_text("色,class\n1,a\n2,b\n", "utf-8")
-    monkeypatch.setattr(sys, "stdout", io.TextIOWrapper(io.BytesIO(), "cp1252", write_through=True))
-    assert command_line(["run", str(tmp_path / "a.csv"), "--method", "entropy"]) == 0
-    assert sys.stdout.buffer.getvalue().startswith(rb"Keep \u8272")
 
 
 @pytest.mark.parametrize("words", [["run"], ["compare", "--classifiers", "none"]])
