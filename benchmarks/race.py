@@ -24,6 +24,7 @@ import pandas as pd
 from tables import measured, study_named
 from timing import timed
 
+from engine.analysis.follow_ups import with_held_out
 from engine.analysis.result import solve, warm_up
 from engine.contracts import cores
 from engine.contracts.job import Job
@@ -158,14 +159,21 @@ def min_cost(folder: Path) -> Rows:
 
 
 def proofs(folder: Path) -> Rows:
-    yield "`min-cost`", "Total cost", "Guarantee", "Sets evaluated", "Seconds"
-    warm_up(METHODS["min-cost"])
-    hard = load_prices(study_named("connect-4", folder), folder / "costs" / "connect-4.csv", Job())
-    runs = [(name, study_named(name, folder), {}) for name in ("credit-g", "heart-cleveland", "thyroid-ann", "adult")]
-    for name, study, options in [*runs, ("connect-4", replace(hard, losses=PAPERS_MODEL), {"time_limit": 600})]:
-        started = time.perf_counter()
-        found = answer(study, "min-cost", **options)
-        yield name, f"{found.value:.2f}", found.guarantee, f"{found.nodes:,}", time.perf_counter() - started
+    yield "`min-cost`, defaults", "On the table", "Held out", "Testing nothing", "To prove, s", "For held out, s"
+    for name in ("credit-g", "breast-cancer", "pima", "heart", "voting", "heart-cleveland", "thyroid-ann", "adult"):
+        study = study_named(name, folder)
+        proving, result = timed(lambda study=study: solve(study, Job()))
+        agree(result.answer.guarantee == "optimal", name)
+        started, costs = time.perf_counter(), with_held_out(result, Job()).held_out.costs
+        figures = (f"{cost:.1f}" for cost in (result.answer.value, costs.chosen, costs.nothing))
+        yield name, *figures, proving, time.perf_counter() - started
+
+
+def connect_four(folder: Path) -> Rows:
+    yield "`min-cost`", "Total cost", "Lower bound", "Sets evaluated", "Seconds"
+    study = load_prices(study_named("connect-4", folder), folder / "costs" / "connect-4.csv", Job())
+    found = answer(replace(study, losses=PAPERS_MODEL), "min-cost", time_limit=600)
+    yield "connect-4", f"{found.value:.2f}", f"{found.lower_bound:.2f}", f"{found.nodes:,}", found.seconds
 
 
 def _alone(method: str, table: str) -> tuple[object, ...]:
@@ -186,7 +194,8 @@ def memory(_: Path) -> Rows:
         yield from pool.map(_alone, *zip(*runs, ("entropy", BLOCK_TABLES[-1]), strict=True))
 
 
-PARTS = {part.__name__: part for part in (memory, entropy, block_measures, fuzzy_similarity, reducts, min_cost, proofs)}
+_PARTS = memory, entropy, block_measures, fuzzy_similarity, reducts, min_cost, proofs, connect_four
+PARTS = {part.__name__: part for part in _PARTS}
 
 if __name__ == "__main__":
     for part in sys.argv[2:] or PARTS:

@@ -1,7 +1,8 @@
 """One lane of the walk over subsets: its memory, and how it takes a branch from another."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -12,9 +13,18 @@ from engine.measures.scorer import Scorer
 from engine.measures.ties import margin
 from engine.measures.total_cost import CostProblem
 from engine.search.best import Scored
+from engine.search.keepers import flat_bar
 from engine.search.lanes import Lane
 from engine.search.pricing import new_till, price
 from engine.search.walk import FRAME, TAKEN, Bar, Walk, advance, to_beat
+
+
+@dataclass
+class Terms:
+    """What a search tells its lanes between rounds."""
+
+    bar: Bar = field(default_factory=lambda: flat_bar(math.inf, 0))
+    wants_every_total: bool = False
 
 
 class CostLane(Lane):
@@ -25,9 +35,8 @@ class CostLane(Lane):
         order: Sequence[int],
         bounded: bool,
         keeps_wasteful: bool,
-        terms: Callable[[], tuple[Bar, bool]],
+        terms: Terms,
     ) -> None:
-        """`terms` tells what a set must now beat, and whether every total is wanted."""
         self._scorer, self._terms = Scorer(cases, problem.cost_rule()), terms
         self._floors = new_floors(self._scorer.levels, order[::-1])
         # Where each level must split a block, the walk is never deeper than there are cases.
@@ -53,7 +62,7 @@ class CostLane(Lane):
         return self._required_cost + self._scorer.score(self._required, Job())
 
     def advance(self, allowance: int) -> int:
-        walk, (bar, thorough) = self._walk, self._terms()
+        walk, bar, thorough = self._walk, self._terms.bar, self._terms.wants_every_total
         self.depth, work, met, total = advance(
             self._scorer.levels, self._floors, walk, self._log, self.depth, bar, allowance, thorough
         )
@@ -77,7 +86,7 @@ class CostLane(Lane):
         if frame["next"] >= len(walk.order):
             return None
         position = int(frame["next"] + walk.bounds[depth, frame["next"] :].argmin())
-        best, _ = to_beat(self._terms()[0], frame["test_cost"] + price(walk.till, position))
+        best, _ = to_beat(self._terms.bar, frame["test_cost"] + price(walk.till, position))
         return position if walk.bounds[depth, position] <= best + margin(best) else None
 
     def hand_over(self, depth: int, idle: "CostLane") -> None:

@@ -12,13 +12,12 @@ from engine.contracts.tree import Fate, SearchTree
 from engine.contracts.wording import amount, counted
 from engine.measures.total_cost import CostProblem, TotalCost
 from engine.search.best import Incumbent, Scored
-from engine.search.cost_lane import CostLane
+from engine.search.cost_lane import CostLane, Terms
 from engine.search.keepers import Keeper, flat_bar
 from engine.search.lanes import Lanes
 from engine.search.local import descend, eliminate
 from engine.search.record import fate_counts, file_nodes, new_record, with_best_path
 from engine.search.scout import Scout
-from engine.search.walk import Bar
 from engine.table.coding import Codes
 
 ENTRIES_IN_ALL_LANES = 100_000_000  # a lane may come to hold one for each cell of the table
@@ -44,6 +43,7 @@ class ExactSearch:
         problem = self._problem
         self._new_lane = partial(CostLane, problem, self._cost.cases, self._order, self._bounded, self._keeps_wasteful)
         self._most_lanes = max(1, ENTRIES_IN_ALL_LANES // problem.table.codes.size) if self._bounded else 1
+        self._terms = Terms()
         first = self._new_lane(self._terms)
         tests, total = problem.tariff.cost(self._required), first.start()
         self._lanes = Lanes(first, partial(self._new_lane, self._terms), self._most_lanes)
@@ -52,9 +52,6 @@ class ExactSearch:
         self._last_improver: Scored | None = None
         self._offer(Scored(self._required, total))
         self.incumbent.raise_bound(tests)
-
-    def _terms(self) -> tuple[Bar, bool]:
-        return self._bar, self._lanes.is_small or not self._bounded
 
     @property
     def nodes(self) -> int:
@@ -93,7 +90,8 @@ class ExactSearch:
 
     def _round(self) -> int:
         best = self.incumbent.best
-        self._bar = self._keeper.bar() if self._keeper else flat_bar(best.value, len(best.subset))
+        self._terms.bar = self._keeper.bar() if self._keeper else flat_bar(best.value, len(best.subset))
+        self._terms.wants_every_total = self._lanes.is_small or not self._bounded
         before = self._lanes.work
         for lane in self._lanes.round():
             if lane.find and self._offer(lane.find):

@@ -5,12 +5,12 @@ finished pass here has met every set under its ceiling, so it mends both.
 """
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from engine.search.best import Incumbent, Scored
-from engine.search.cost_lane import CostLane
+from engine.search.cost_lane import CostLane, Terms
 from engine.search.keepers import flat_bar
 from engine.search.lanes import Lanes
-from engine.search.walk import Bar
 
 FIRST_STEPS = 32  # the gap is cut into so many, and the step then follows how the work grows
 LEAST_GROWTH, MOST_GROWTH = 2, 16
@@ -18,17 +18,13 @@ SMALL_PASS = 50_000
 
 
 class Scout:
-    def __init__(
-        self, new_lane: Callable[[Callable[[], tuple[Bar, bool]]], CostLane], most: int, found: Incumbent
-    ) -> None:
-        self._found, self._first = found, new_lane(self._terms)
-        self.lanes = Lanes(self._first, lambda: new_lane(self._terms), most)
+    def __init__(self, new_lane: Callable[[Terms], CostLane], most_lanes: int, found: Incumbent) -> None:
+        self._found, self._terms = found, Terms()
+        self._first = new_lane(self._terms)
+        self.lanes = Lanes(self._first, partial(new_lane, self._terms), most_lanes)
         self._ceiling = found.lower_bound
         self._step = (found.best.value - found.lower_bound) / FIRST_STEPS
         self._work_at_start = self._last_pass = self._patience = 0
-
-    def _terms(self) -> tuple[Bar, bool]:
-        return flat_bar(min(self._ceiling, self._found.best.value), len(self._found.best.subset)), False
 
     def round(self) -> Iterator[Scored]:
         """Yields the sets that may be a new best."""
@@ -42,6 +38,7 @@ class Scout:
         elif work > self._patience:  # what was cut under a higher ceiling stays cut under a lower one
             self._step, self._patience = self._step / 2, 2 * self._patience
             self._ceiling -= self._step
+        self._terms.bar = flat_bar(min(self._ceiling, self._found.best.value), len(self._found.best.subset))
         yield from (lane.find for lane in self.lanes.round() if lane.find)
         if not self.lanes.busy:
             self._found.raise_bound(self._ceiling)
