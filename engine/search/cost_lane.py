@@ -16,6 +16,7 @@ from engine.search.best import Scored
 from engine.search.keepers import flat_bar
 from engine.search.lanes import Lane
 from engine.search.pricing import new_till, price
+from engine.search.record import Record
 from engine.search.walk import FRAME, TAKEN, Bar, Walk, advance, to_beat
 
 
@@ -23,6 +24,7 @@ from engine.search.walk import FRAME, TAKEN, Bar, Walk, advance, to_beat
 class Terms:
     """What a search tells its lanes between rounds."""
 
+    record: Record  # to be read only
     bar: Bar = field(default_factory=lambda: flat_bar(math.inf, 0))
     wants_every_total: bool = False
 
@@ -39,8 +41,7 @@ class CostLane(Lane):
     ) -> None:
         self._scorer, self._terms = Scorer(cases, problem.cost_rule()), terms
         self._floors = new_floors(self._scorer.levels, order[::-1])
-        # Where each level must split a block, the walk is never deeper than there are cases.
-        depths = 2 + (len(order) if keeps_wasteful else min(len(order), len(cases.entries)))
+        depths = len(terms.record.at_depth)
         self._walk = Walk(
             np.array(order, np.int64),
             new_till(problem.tariff, order, problem.required),
@@ -56,15 +57,15 @@ class CostLane(Lane):
         self._required, self._required_cost = problem.required, problem.tariff.cost(problem.required)
         self.find: Scored | None = None  # the promising set on which the last round ended
 
-    def start(self) -> float:
-        """Takes the whole tree, and gives the root's total."""
+    def start(self) -> None:
+        """Takes the whole tree."""
         self.depth, self._walk.frames[0] = 0, (-1, -1, not self._walk.bounded, self._required_cost, 0)
-        return self._required_cost + self._scorer.score(self._required, Job())
+        self._scorer.score(self._required, Job())
 
     def advance(self, allowance: int) -> int:
         walk, bar, thorough = self._walk, self._terms.bar, self._terms.wants_every_total
         self.depth, work, met, total = advance(
-            self._scorer.levels, self._floors, walk, self._log, self.depth, bar, allowance, thorough
+            self._scorer.levels, self._floors, walk, self._terms.record, self._log, self.depth, bar, allowance, thorough
         )
         self.met, self.find = self._log[:met], None
         if total < math.inf:

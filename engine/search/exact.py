@@ -43,12 +43,15 @@ class ExactSearch:
         problem = self._problem
         self._new_lane = partial(CostLane, problem, self._cost.cases, self._order, self._bounded, self._keeps_wasteful)
         self._most_lanes = max(1, ENTRIES_IN_ALL_LANES // problem.table.codes.size) if self._bounded else 1
-        self._terms = Terms()
+        tests, total = problem.tariff.cost(self._required), self._cost.value(self._required, Job())
+        # Where each level must split a block, the walk is never deeper than there are cases.
+        deepest = len(self._order) if self._keeps_wasteful else min(len(self._order), len(self._cost.cases.entries))
+        self._record = new_record(deepest + 2, tests, total)
+        self._terms = Terms(self._record)
         first = self._new_lane(self._terms)
-        tests, total = problem.tariff.cost(self._required), first.start()
+        first.start()
         self._lanes = Lanes(first, partial(self._new_lane, self._terms), self._most_lanes)
         self._scout: Scout | None = None
-        self._record = new_record(len(first.path), tests, total)
         self._last_improver: Scored | None = None
         self._offer(Scored(self._required, total))
         self.incumbent.raise_bound(tests)
@@ -103,7 +106,9 @@ class ExactSearch:
         return self._lanes.work - before
 
     def _let_scout_keep_up(self) -> None:
-        scout = self._scout = self._scout or Scout(self._new_lane, self._most_lanes, self.incumbent)
+        scout = self._scout = self._scout or Scout(
+            self._new_lane, self._most_lanes, Terms(self._record), self.incumbent
+        )
         share = (self._lanes.work - WORK_BEFORE_SCOUTING) * SCOUTS_SHARE
         while scout.lanes.work < share and self.incumbent.lower_bound < self.incumbent.best.value:
             for find in scout.round():

@@ -43,6 +43,13 @@ def new_log() -> Nodes:
 def describe(node: np.void, attribute: int, depth: int, fate: int, tests: float, bound: float, best: float) -> None:
     node["attribute"], node["depth"], node["fate"] = attribute, depth, fate
     node["test_cost"], node["total"], node["bound"], node["to_beat"] = tests, math.nan, bound, best
+    node["unrecorded"] = 0  # in a log: how many siblings after it met the same fate
+
+
+@routine
+def has_room(record: Record, depth: int) -> bool:
+    is_wanted = record.size[0] < MOST_NODES or depth <= DEPTHS_ALWAYS_KEPT
+    return bool(is_wanted and record.at_depth[depth] < MOST_AT_ONE_DEPTH)
 
 
 @kernel
@@ -51,15 +58,14 @@ def file_nodes(record: Record, log: Nodes, path: Integers) -> None:
     for met in range(len(log)):
         depth, index = log[met]["depth"], record.size[0]
         path[depth] = parent = path[depth - 1]
-        record.fates[log[met]["fate"]] += 1
-        has_room = record.at_depth[depth] < MOST_AT_ONE_DEPTH and (index < MOST_NODES or depth <= DEPTHS_ALWAYS_KEPT)
-        if has_room and record.nodes[parent]["depth"] == depth - 1:
+        record.fates[log[met]["fate"]] += 1 + log[met]["unrecorded"]
+        if has_room(record, depth) and record.nodes[parent]["depth"] == depth - 1:
             record.nodes[index] = log[met]
-            record.nodes[index]["parent"], record.nodes[index]["unrecorded"], path[depth] = parent, 0, index
+            record.nodes[index]["parent"], path[depth] = parent, index
             record.size[0] += 1
             record.at_depth[depth] += 1
         else:
-            record.nodes[parent]["unrecorded"] += 1
+            record.nodes[parent]["unrecorded"] += 1 + log[met]["unrecorded"]
 
 
 def fate_counts(record: Record, best_was: Fate) -> list[int]:

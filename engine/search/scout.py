@@ -18,8 +18,8 @@ SMALL_PASS = 50_000
 
 
 class Scout:
-    def __init__(self, new_lane: Callable[[Terms], CostLane], most_lanes: int, found: Incumbent) -> None:
-        self._found, self._terms = found, Terms()
+    def __init__(self, new_lane: Callable[[Terms], CostLane], most_lanes: int, terms: Terms, found: Incumbent) -> None:
+        self._found, self._terms = found, terms
         self._first = new_lane(self._terms)
         self.lanes = Lanes(self._first, partial(new_lane, self._terms), most_lanes)
         self._ceiling = found.lower_bound

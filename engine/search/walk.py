@@ -18,7 +18,7 @@ from engine.measures.rules import Floats
 from engine.measures.scorer import Levels, score_level, split
 from engine.measures.ties import margin
 from engine.search.pricing import ROUNDING, Till, may_win, price
-from engine.search.record import Nodes, describe
+from engine.search.record import Nodes, Record, describe, has_room
 
 TAKEN = math.inf
 WORK_PER_CHILD = 2  # in rows visited
@@ -126,7 +126,15 @@ def _next_child(walk: Walk, depth: int) -> int:
 
 @kernel
 def advance(
-    levels: Levels, floors: Floors, walk: Walk, log: Nodes, depth: int, bar: Bar, allowance: int, thorough: bool
+    levels: Levels,
+    floors: Floors,
+    walk: Walk,
+    record: Record,
+    log: Nodes,
+    depth: int,
+    bar: Bar,
+    allowance: int,
+    thorough: bool,
 ) -> tuple[int, int, int, float]:
     """Walks on until the allowance or the log is spent, the walk ends at depth -1, or a node may be a new best.
 
@@ -156,6 +164,11 @@ def advance(
             if bound == OVER_BUDGET or not _may_win(walk, tests, level, best, best_size):
                 node["fate"], node["bound"] = Fate.CUT_OUTRIGHT.value, tests
             frame["in_order"] = True  # every sibling left is worse still, so their order no longer matters
+            earlier = log[max(0, met - 2)]
+            is_alike = met > 1 and earlier["depth"] == depth + 1 and earlier["fate"] == node["fate"]
+            if is_alike and not has_room(record, depth + 1):
+                earlier["unrecorded"] += 1
+                met -= 1
             continue
         work += levels.stack.filled[level] + levels.cases.fields[attribute]["size"]
         splits = split(levels, level, attribute)

@@ -20,7 +20,7 @@ from engine.table.study import Study
 from tests.engine import brute_measures as brute
 from tests.engine import test_catalogue, test_firmness, test_min_cost
 from tests.engine.brute_cost import random_setting
-from tests.helpers import hard_study, plain_table, run
+from tests.helpers import example, hard_study, plain_table, run
 
 
 @pytest.fixture
@@ -110,3 +110,10 @@ def test_the_scout_raises_the_bound_of_a_search_that_cannot_finish(monkeypatch):
     alone = bound()
     monkeypatch.setattr(exact, "WORK_BEFORE_SCOUTING", 0)
     assert bound() > alone
+
+
+def test_every_set_met_is_either_recorded_or_counted_below_a_recorded_one():
+    tree = run(example("breast-cancer"), "min-cost-backtracking", budget=22).answer.tree
+    assert tree.nodes["unrecorded"].sum() > 10_000
+    filed = np.count_nonzero(~np.isnan(tree.nodes["to_beat"]))
+    assert filed + tree.nodes["unrecorded"].sum() == sum(tree.counts)
