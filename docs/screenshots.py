@@ -8,7 +8,7 @@ from collections import Counter
 from pathlib import Path
 
 from PySide6.QtCore import QLoggingCategory, Qt
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QWidget
 
@@ -53,8 +53,17 @@ class Camera:
         if focused := subject.window().focusWidget():
             focused.clearFocus()
         self.settle()
-        if not in_256_colours(subject.grab().toImage()).save(str(IMAGES / f"{name}.png")):
+        if not in_256_colours(framed(subject)).save(str(IMAGES / f"{name}.png")):
             raise OSError(f"Could not write {name}.png")
+
+
+def framed(subject: QWidget) -> QImage:
+    """Or a pane would pass for a live part of the manual's page, which has the same colours."""
+    image = subject.grab().toImage()
+    with QPainter(image) as painter:
+        painter.setPen(QPen(QColor("slategray"), 4))
+        painter.drawRect(image.rect())
+    return image
 
 
 def in_256_colours(image: QImage) -> QImage:
