@@ -26,7 +26,8 @@ def holds_out_unasked(result: Result) -> bool:
     by_rules = Input.INTERVALS in result.method.inputs or Input.ORDERS in result.method.inputs
     is_quick = answer.guarantee is not Guarantee.STOPPED and answer.seconds * FOLDS < SECONDS_UNASKED
     is_quick &= not by_rules or len(result.outcome.rows) <= ROWS_UNASKED
-    return can_hold_out(result) and (is_quick or isinstance(answer, CostAnswer))
+    can_be_right = bool(result.outcome.sizes.max() > 1)  # a class of one row is never met again
+    return can_hold_out(result) and can_be_right and (is_quick or isinstance(answer, CostAnswer))
 
 
 def with_held_out(result: Result, job: Job) -> Result:

@@ -18,6 +18,10 @@ from engine.table.cells import MISSING
 from engine.table.losses import MODEL_NAMES, REJECT_ROW, LossTable
 
 MOST_MOMENTS = 300
+OVERDONE = (
+    "More tests can mean worse decisions: each case is judged by the others with the same results, "
+    "and with every test there are few such cases or none."
+)
 
 
 def describe(result: Result, answer: CostAnswer) -> Draft:
@@ -29,7 +33,10 @@ def describe(result: Result, answer: CostAnswer) -> Draft:
     tests = np.array([problem.tariff.cost(subset) for subset in (answer.subset, (), every)])
     choice = Field("Choice", ["Chosen tests", "Testing nothing", "Testing everything"])
     parts = [Field("Tests", tests, Style.AMOUNT), Field("Decisions", np.maximum(totals - tests, 0), Style.AMOUNT)]
-    chart: Block = Bars(Grid("What a case costs", [choice, *parts]), "Cost a case, on this table")
+    overdone = problem.leave_one_out and totals[2] - tests[2] > totals[0] - tests[0]
+    chart: Block = Bars(
+        Grid("What a case costs", [choice, *parts], OVERDONE * bool(overdone)), "Cost a case, on this table"
+    )
     sections = [Section("Search tree", [answer.tree])] if isinstance(answer, ExactAnswer) else []
     if isinstance(answer, FrontierAnswer):
         chart, points = frontier_blocks(answer, answer.frontier, answer.guarantee is Guarantee.OPTIMAL)

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from engine.analysis import follow_ups
-from engine.analysis.follow_ups import holds_out_unasked, with_held_out
+from engine.analysis.follow_ups import completed, holds_out_unasked, with_held_out
 from engine.analysis.held_out import stratified_folds
 from engine.contracts.job import Job
 from engine.files.opening import open_study
@@ -13,7 +13,7 @@ from engine.reports.report import report_of
 from engine.table.study import Study
 from tests.engine.brute_cost import random_setting
 from tests.engine.test_min_cost import study_of
-from tests.helpers import PUBLIC, needs_public_data, plain_table, run
+from tests.helpers import PUBLIC, example, needs_public_data, plain_table, run
 
 
 def brute_held_out(setting, folds):
@@ -74,3 +74,8 @@ def test_a_long_table_is_not_held_out_unasked_where_each_fold_learns_rules(monke
     assert holds_out_unasked(result)
     monkeypatch.setattr(follow_ups, "ROWS_UNASKED", 10)
     assert holds_out_unasked(result) == unasked
+
+
+def test_a_table_with_one_row_of_each_outcome_is_not_held_out_unasked():
+    assert completed(run(example("digits")), Job()).held_out is None
+    assert completed(run(example("seedlings")), Job()).held_out

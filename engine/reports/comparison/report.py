@@ -39,7 +39,10 @@ def comparison_report(tally: Tally) -> Report:
         Section("All figures", [_all_figures(tally)]),
         Section("Settings", [_settings(plan)]),
     ]
-    lead = f"{counted(len(SIZE.among(tally)), 'method')} on {counted(len(plan.studies), 'table')}"
+    entrants = SIZE.among(tally)
+    methods = len({entrant.method for entrant in entrants})
+    variants = f", in {len(entrants):,} variants," * (len(entrants) > methods)
+    lead = f"{counted(methods, 'method')}{variants} on {counted(len(plan.studies), 'table')}"
     progress = f" So far {tally.done:,} of {tally.total:,} searches are in." * (tally.done < tally.total)
     return Report("Comparison", lead, f": {design_words(plan)}.{progress}", [s for s in sections if s.blocks])
 
