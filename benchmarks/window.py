@@ -1,53 +1,170 @@
-"""Measures how the window feels: `python benchmarks/window.py TABLE`, with a table that takes a while to search."""
+"""Measures how the window feels: `python benchmarks/window.py [starts] [stop] [methods] [--table FILE]`.
 
+Needs Linux and a display. Each start is a new process, with scratch folders for its settings and its kernels.
+"""
+
+import argparse
+import os
+import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable
-from itertools import pairwise
+from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-started = time.perf_counter()
+from stalls import Wait, waited
 
-from PySide6.QtCore import QEventLoop, QTimer  # noqa: E402
+from gui import dialogs
+from gui.app import launch, shut_down
+from gui.window import MainWindow
+from resources import examples
 
-from gui.app import show_window, shut_down  # noqa: E402
+if TYPE_CHECKING:  # the engine is imported late, so that a start is timed as the user meets it
+    from engine.table.study import Study
+    from gui.workspace import Workspace
 
-
-def wait(what: str, done: Callable[[], object]) -> None:
-    """Prints how long it took, and the longest that the event loop stood still meanwhile."""
-    loop, timer, ticks = QEventLoop(), QTimer(interval=2), [time.perf_counter()]
-
-    def tick() -> None:
-        ticks.append(time.perf_counter())
-        if done():
-            loop.quit()
-
-    timer.timeout.connect(tick)
-    timer.start()
-    loop.exec()
-    stall = max(later - earlier for earlier, later in pairwise(ticks))
-    print(f"| {what} | {ticks[-1] - ticks[0]:.2f} | {1000 * stall:.0f} |")
+PARTS = ["starts", "stop", "methods"]
+USUAL_ROWS, ATTRIBUTES = 500, 12
+HARD = (20_000, 40)
+SECONDS_WATCHED = 3
 
 
-def main(table: Path) -> None:
-    _, window = show_window()
-    window.grab()
-    print("| Step | Seconds | Longest stall, ms |\n|---|---|---|")
-    print(f"| Window shown | {time.perf_counter() - started:.2f} | |")
-    window.opener.open_file(table)
-    wait("Open the table", lambda: window.workspace)
-    space = window.workspace
-    assert space
-    space.method.run.click()
-    wait("Run, until the live tree shows", lambda: space.runs.live or space.runs.current)
-    until = time.perf_counter() + 5
-    wait("Watch the tree for 5 s", lambda: time.perf_counter() > until)
-    space.method.run.click()
-    wait("Stop, until Run is offered", lambda: space.method.run.text() == "Run")
-    wait("Then until the best so far shows", lambda: space.runs.current)
-    wait("Then until the held-out cost shows", lambda: not window.jobs.tasks)
-    shut_down(window)
+def line(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def heading(title: str, *names: str) -> None:
+    print(f"\n{title}\n")
+    line(*names)
+    print("|---" * len(names) + "|", flush=True)
+
+
+class User:
+    def __init__(self, window: MainWindow) -> None:
+        self.window = window
+        self._errors: list[BaseException] = []
+        window.jobs.failed.connect(self._errors.append)
+
+    @property
+    def space(self) -> "Workspace":
+        assert self.window.workspace
+        return self.window.workspace
+
+    def wait(self, action: Callable[[], object], until: Callable[[], object] | None = None) -> Wait:
+        """By default, until no job is left."""
+        done = until or (lambda: not self.window.jobs.tasks)
+        wait = waited(action, lambda: self._errors or done())
+        if self._errors:
+            raise self._errors[0]
+        return wait
+
+    def open(self, action: Callable[[], object]) -> Wait:
+        if before := self.window.workspace:
+            before.document.saved_revision = before.document.revision  # or the window would ask about saving
+        return self.wait(action, lambda: self.window.workspace is not before)
+
+    def run(self) -> Wait:
+        return self.wait(self.space.method.run.click, lambda: self.space.runs.current)
+
+    def rest(self, seconds: float = 0) -> Wait:
+        end = time.perf_counter() + seconds
+        return self.wait(lambda: None, (lambda: time.perf_counter() > end) if seconds else None)
+
+
+def one_start(user: User, example: str, kernels: str, launched: str) -> None:
+    """A user in a hurry, who presses each button the moment it is there."""
+    user.wait(lambda: None, user.window.windowHandle().isExposed)
+    shown = time.time() - float(launched)
+    opened, answered = user.open(user.window.welcome.examples[example].click), user.run()
+    in_all = time.time() - float(launched)
+    checked = user.wait(lambda: None, lambda: not user.space.runs.busy)
+    line(example, kernels, f"{shown:.2f}", opened, answered, f"{in_all:.2f}", checked)
+
+
+def stop(user: User, table: str) -> None:
+    line("Open the table", user.open(partial(user.window.opener.open_file, Path(table))))
+    line("Check it, and load the kernels", user.rest())
+    runs, button = user.space.runs, user.space.method.run
+    line("Run, until the live tree shows", user.wait(button.click, lambda: runs.live or runs.current))
+    line("Watch the tree", user.rest(SECONDS_WATCHED))
+    if not runs.searching:
+        sys.exit("The search ended before it could be stopped. Give a harder table.")
+    line("Stop, until Run is offered", user.wait(button.click, lambda: button.text() == "Run"))
+    line("Then until the best so far shows", user.wait(lambda: None, lambda: runs.current))
+    line("Then the held-out check and the reasons", user.rest())
+
+
+def methods(user: User, table: str) -> None:
+    from engine.analysis.result import warm_up
+    from engine.methods.catalogue import METHODS
+    from engine.methods.min_cost import MY_SUBSET
+
+    dialogs.ask_to_save = lambda *_, **__: Path(table).with_suffix(".xlsx")
+    user.rest()
+    for method in METHODS.values():
+        warm_up(method)  # loading kernels is timed with the starts
+        opened, checked = user.open(partial(user.window.opener.open_file, Path(table))), user.rest()
+        user.space.document.change("choose a method", method=method.id, options={MY_SUBSET.key: "a0, a1, a2"})
+        user.rest()
+        answered, followed, sections = user.run(), user.rest(), user.space.results.sections
+        tabs = {title: waited(partial(sections.open, title)) for title in sections.titles}
+        slowest = max(tabs, key=lambda title: tabs[title].stall)
+        drawn = Wait(sum(tab.seconds for tab in tabs.values()), tabs[slowest].stall)
+        exported = user.wait(user.space.results.export.click)
+        line(f"`{method.id}`", opened, checked, answered, followed, drawn, slowest, exported)
+
+
+def child(part: str, *arguments: str) -> None:
+    _, window = launch()
+    try:
+        globals()[part](User(window), *arguments)
+    finally:
+        shut_down(window)
+
+
+def measure(parts: list[str], hard_table: Path | None, scratch: Path) -> None:
+    import tables
+
+    from engine.contracts.job import Job
+    from engine.files.table_writers import write_table
+
+    def spawn(*arguments: object, **folders: str) -> None:
+        folders |= {"XDG_CONFIG_HOME": str(scratch), "XDG_DATA_HOME": str(scratch)}
+        subprocess.run([sys.executable, __file__, "child", *map(str, arguments)], env=os.environ | folders, check=True)
+
+    def saved(study: "Study") -> Path:
+        write_table(study, path := scratch / f"{len(study.table)} rows.csv", Job())
+        return path
+
+    print("Seconds, with the longest stall of the event loop in brackets, in milliseconds.")
+    if "starts" in parts:
+        names = ("Window shown", "Open", "Run to answer", "Launch to answer", "Follow-ups")
+        heading("From launch to an example's answer:", "Example", "Kernels", *names)
+        for example in examples():
+            cache = scratch / f"cache for {example.method}"
+            for kernels in ["cached"] if cache.exists() else ["none yet", "cached"]:
+                spawn("one_start", example.id, kernels, time.time(), XDG_CACHE_HOME=str(cache))
+    if "stop" in parts:
+        table = hard_table or saved(tables.made_up(*HARD))
+        heading(f"Stopping `min-cost` on {table.name}:", "Step", "Wait")
+        spawn("stop", table)
+    for rows in (USUAL_ROWS, 10 * USUAL_ROWS) if "methods" in parts else ():
+        names = ("Open", "Check", "Run", "Follow-ups", "All tabs", "Slowest tab", "Export")
+        heading(f"Every method, on {rows:,} rows of {ATTRIBUTES} measurements:", "Method", *names)
+        spawn("methods", saved(tables.measured(rows, ATTRIBUTES)))
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    if sys.argv[1:2] == ["child"]:
+        child(*sys.argv[2:])
+    else:
+        parser = argparse.ArgumentParser(description=__doc__)
+        parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default all")
+        parser.add_argument("--table", type=Path, help="for `stop`: one on which min-cost takes long; or one is made up")
+        given = parser.parse_args()
+        if unknown := set(given.parts) - set(PARTS):
+            parser.error(f"there is no part called {unknown.pop()}")
+        with tempfile.TemporaryDirectory() as folder:
+            measure(given.parts or PARTS, given.table, Path(folder))

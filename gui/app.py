@@ -32,15 +32,20 @@ def show_window(
     return app, window
 
 
-def start(file: str = "") -> int:
-    settings = user_settings()
-    app, window = show_window(settings, user_data_path("reducta", appauthor=False) / "recovery")
-    window.faults.catch_all()
+def launch(file: str = "") -> tuple[QApplication, MainWindow]:
+    """The window as the user starts it: with their settings, and getting ready for a first run."""
+    app, window = show_window(user_settings(), user_data_path("reducta", appauthor=False) / "recovery")
     if file:
         window.opener.open_file(Path(file).absolute())
     QTimer.singleShot(50, window, lambda: window.jobs.start("", _warm_up, lambda _: None))
+    return app, window
+
+
+def start(file: str = "") -> int:
+    app, window = launch(file)
+    window.faults.catch_all()
     status = app.exec()
-    settings.sync()
+    user_settings().sync()
     shut_down(window)
     return status
 

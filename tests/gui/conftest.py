@@ -1,3 +1,5 @@
+import threading
+
 import pytest
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QPoint, QSettings, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
@@ -13,11 +15,36 @@ from gui.window import MainWindow
 PATIENCE = 90_000
 
 
+def python_threads():
+    """Such as the engine's pools. Python also lists each QThread that it has met, and never forgets it."""
+    return {thread for thread in threading.enumerate() if not isinstance(thread, threading._DummyThread)}
+
+
 class User:
     """Works the window through its widgets."""
 
-    def __init__(self, window, qtbot, monkeypatch, folder):
-        self.window, self.qtbot, self.monkeypatch, self.folder = window, qtbot, monkeypatch, folder
+    def __init__(self, qtbot, monkeypatch, folder, home):
+        self.qtbot, self.monkeypatch, self.folder, self.home = qtbot, monkeypatch, folder, home
+        self.unexpected = []
+
+    def start(self):
+        self._threads_before, self._tasks = python_threads(), set()
+        self.window = window = new_window(self.home)
+        window.resize(1366, 740)
+        window.show()
+        window.activateWindow()
+        self.qtbot.waitUntil(window.isActiveWindow)
+        window.jobs.failed.connect(lambda error: isinstance(error, InputError) or self.unexpected.append(error))
+        window.jobs.changed.connect(lambda: self._tasks.update(window.jobs.tasks))
+        self.will_answer("Discard")
+
+    def quit(self):
+        self.will_answer("Discard")
+        assert self.window.close()
+        self.wait()
+        shut_down(self.window)
+        assert all(task.isFinished() for task in self._tasks)
+        assert python_threads() <= self._threads_before
 
     @property
     def space(self):
@@ -150,20 +177,10 @@ def home(tmp_path_factory):
 
 @pytest.fixture
 def user(themed, qtbot, monkeypatch, tmp_path, home):
-    window = new_window(home)
-    window.resize(1366, 740)
-    window.show()
-    window.activateWindow()
-    qtbot.waitUntil(window.isActiveWindow)
-    unexpected = []
-    window.jobs.failed.connect(lambda error: isinstance(error, InputError) or unexpected.append(error))
-    user = User(window, qtbot, monkeypatch, tmp_path)
-    user.will_answer("Discard")
+    user = User(qtbot, monkeypatch, tmp_path, home)
+    user.start()
     yield user
-    user.will_answer("Discard")
-    window.jobs.stop_all()
-    assert window.close()
-    user.wait()  # a leaked thread fails here
-    shut_down(window)
+    user.window.jobs.stop_all()
+    user.quit()
     QApplication.clipboard().clear()
-    assert not unexpected
+    assert not user.unexpected
