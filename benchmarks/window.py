@@ -68,6 +68,9 @@ class User:
     def run(self) -> Wait:
         return self.wait(self.space.method.run.click, lambda: self.space.runs.current)
 
+    def check(self) -> Wait:
+        return self.wait(lambda: None, lambda: self.space.checker.is_current and not self.window.jobs.tasks)
+
     def rest(self, seconds: float = 0) -> Wait:
         end = time.perf_counter() + seconds
         return self.wait(lambda: None, (lambda: time.perf_counter() > end) if seconds else None)
@@ -85,7 +88,7 @@ def one_start(user: User, example: str, kernels: str, launched: str) -> None:
 
 def stop(user: User, table: str) -> None:
     line("Open the table", user.open(partial(user.window.opener.open_file, Path(table))))
-    line("Check it, and load the kernels", user.rest())
+    line("Check it, and load the kernels", user.check())
     runs, button = user.space.runs, user.space.method.run
     line("Run, until the live tree shows", user.wait(button.click, lambda: runs.live or runs.current))
     line("Watch the tree", user.rest(SECONDS_WATCHED))
@@ -102,17 +105,18 @@ def methods(user: User, table: str) -> None:
     from engine.methods.min_cost import MY_SUBSET
 
     dialogs.ask_to_save = lambda *_, **__: Path(table).with_suffix(".xlsx")
-    user.rest()
+    user.rest(2)  # the start is timed elsewhere
     for method in METHODS.values():
         warm_up(method)  # loading kernels is timed with the starts
-        opened, checked = user.open(partial(user.window.opener.open_file, Path(table))), user.rest()
+        opened, checked = user.open(partial(user.window.opener.open_file, Path(table))), user.check()
         user.space.document.change("choose a method", method=method.id, options={MY_SUBSET.key: "a0, a1, a2"})
-        user.rest()
+        user.check()
         answered, followed, sections = user.run(), user.rest(), user.space.results.sections
         tabs = {title: waited(partial(sections.open, title)) for title in sections.titles}
         slowest = max(tabs, key=lambda title: tabs[title].stall)
         drawn = Wait(sum(tab.seconds for tab in tabs.values()), tabs[slowest].stall)
         exported = user.wait(user.space.results.export.click)
+        assert user.window.messages.text.text().startswith("Saved")
         line(f"`{method.id}`", opened, checked, answered, followed, drawn, slowest, exported)
 
 
@@ -162,7 +166,7 @@ if __name__ == "__main__":
     else:
         parser = argparse.ArgumentParser(description=__doc__)
         parser.add_argument("parts", nargs="*", help=f"any of {', '.join(PARTS)}; by default all")
-        parser.add_argument("--table", type=Path, help="for `stop`: one on which min-cost takes long; or one is made up")
+        parser.add_argument("--table", type=Path, help="for `stop`: a table on which min-cost takes long")
         given = parser.parse_args()
         if unknown := set(given.parts) - set(PARTS):
             parser.error(f"there is no part called {unknown.pop()}")

@@ -4,26 +4,41 @@ import sys
 from pathlib import Path
 
 from platformdirs import user_data_path
-from PySide6.QtCore import QEvent, QSettings, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QSettings, QSize, Qt, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
-from engine.contracts.job import Job
 from gui.settings import THEME, user_settings
 from gui.theme import apply_theme
+from gui.warming import Warmer
 from gui.window import MainWindow
 
 ROOMY = QSize(1500, 900)  # on a smaller screen the window fills it
 
 
+class Application(QApplication):
+    file_given = Signal(Path)
+
+    def event(self, event: QEvent) -> bool:
+        """On macOS, a file that is double-clicked or dropped on the Dock comes as an event, not as an argument."""
+        if isinstance(event, QFileOpenEvent) and event.file():
+            self.file_given.emit(Path(event.file()))
+            return True
+        return super().event(event)
+
+
 def show_window(
     settings: QSettings | None = None, recovery_folder: Path | None = None
 ) -> tuple[QApplication, MainWindow]:
-    app = QApplication.instance() or QApplication(["reducta"])
+    # Qt must know the arguments, or on macOS it would take each of them, main.py too, for a file to open.
+    app = QApplication.instance() or Application(["reducta", *sys.argv])
     assert isinstance(app, QApplication)
     app.setApplicationName("Reducta")
     apply_theme(app, str(settings.value(THEME)) if settings else "system")
     sys.setswitchinterval(0.0005)  # the window gets its turn sooner while a job runs plain Python
     window = MainWindow(settings, recovery_folder)
+    if isinstance(app, Application):
+        app.file_given.connect(window.opener.open_file)
     if not window.restore_layout():
         window.resize(ROOMY.boundedTo(window.screen().availableSize() * 0.9))
         if window.size() != ROOMY:
@@ -37,7 +52,7 @@ def launch(file: str = "") -> tuple[QApplication, MainWindow]:
     app, window = show_window(user_settings(), user_data_path("reducta", appauthor=False) / "recovery")
     if file:
         window.opener.open_file(Path(file).absolute())
-    QTimer.singleShot(50, window, lambda: window.jobs.start("", _warm_up, lambda _: None))
+    Warmer(window).start()
     return app, window
 
 
@@ -55,13 +70,3 @@ def shut_down(window: MainWindow) -> None:
     window.jobs.wait()
     window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-
-
-def _warm_up(job: Job) -> None:
-    """Compiles or loads the kernels while the user is still choosing a table."""
-    from engine.analysis import result
-    from engine.methods.catalogue import RECOMMENDED
-
-    for method in list(RECOMMENDED.values())[:2]:  # the rest compile when first run
-        job.check()
-        result.warm_up(method)

@@ -9,7 +9,7 @@ from engine.methods.method import Input
 from engine.table.study import Study
 from engine.table.table import Table
 from gui.document import Document
-from gui.jobs import Jobs, Task
+from gui.jobs import AFTER_DRAWING, Jobs, Task
 
 PAUSE = 400  # milliseconds without an edit
 
@@ -30,10 +30,10 @@ class Checker(QObject):
         self._wanted = _subject(document.study)
         self._checked: tuple[Table, bool] | None = None
         self._task: Task | None = None
-        self._timer = QTimer(self, singleShot=True, interval=PAUSE)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self._start)
         document.changed.connect(self._notice)
-        self._start()
+        self._timer.start(AFTER_DRAWING)
 
     @property
     def is_current(self) -> bool:
@@ -64,7 +64,7 @@ class Checker(QObject):
         if (subject := _subject(self._document.study)) != self._wanted:
             self._wanted = subject
             self._jobs.drop(self._task)
-            self._timer.start()
+            self._timer.start(PAUSE)
             self.changed.emit()
 
     def _start(self) -> None:

@@ -6,6 +6,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
 TABLES = "*.xlsx *.xlsm *.xlsb *.xls *.ods *.csv *.tsv *.txt *.arff *.dat *.isf *.tab *.data"
+TABLES_AND_PROJECTS = f"Tables and projects ({TABLES} *.reducta)"
+WORKBOOK = {".xlsx": "Excel workbook"}
+TABLE_WORKBOOK = {".xlsx": "Excel workbook, with roles and costs"}
 Answer = QMessageBox.StandardButton
 
 
@@ -14,10 +17,15 @@ def ask_to_open(parent: QWidget, title: str, folder: Path, kinds: str = f"Tables
     return Path(name) if name else None
 
 
+def ask_for_tables(parent: QWidget, title: str, folder: Path) -> list[Path]:
+    names, _ = QFileDialog.getOpenFileNames(parent, title, str(folder), f"{TABLES_AND_PROJECTS};;All files (*)")
+    return [Path(name) for name in names]
+
+
 def ask_to_save(parent: QWidget, title: str, folder: Path, name: str, kinds: dict[str, str]) -> Path | None:
     """`kinds` maps each suffix to its name. The answer always has one of those suffixes."""
     filters = {f"{words} (*{suffix})": suffix for suffix, words in kinds.items()}
-    name = "".join(" " if letter in '\\/:*?"<>|' else letter for letter in name)
+    name = "".join(" " if letter in '\\/:*?"<>|' or letter < " " else letter for letter in name)
     answer, kind = QFileDialog.getSaveFileName(
         parent, title, str(folder / (name + next(iter(kinds)))), ";;".join(filters)
     )

@@ -42,8 +42,11 @@ class Document(QObject):
         self.saved_revision = next(_revisions)
 
     def change(self, what: str, **fields: Any) -> None:
-        if (study := replace(self.study, **fields)) != self.study:
-            self.history.push(_Edit(what, self, study))
+        self._become(what, replace(self.study, **fields))
+
+    def _become(self, what: str, study: Study, way_back: Difference | None = None) -> None:
+        if study != self.study:
+            self.history.push(_Edit(what, self, study, way_back))
 
     def edit_table(self, what: str, edit: Callable[[Table], Table]) -> None:
         """Applies the edit wholly, or says why not."""
@@ -63,28 +66,35 @@ class Document(QObject):
         """For an edit that takes a while to work out. It is refused if another comes first."""
         study, revision = self.study, self.revision
 
-        def done(changed: Study) -> None:
+        def prepare(job: Job) -> tuple[Study, Difference]:
+            changed = work(study, job)
+            way_back = Difference(changed.table, study.table)
+            job.check()
+            return changed, way_back
+
+        def done(prepared: tuple[Study, Difference]) -> None:
             if self.revision == revision:
-                self.change(what, **vars(changed))
+                self._become(what, *prepared)
                 then()
             else:
                 self.refused.emit(InputError(f"Could not {what}: the table changed meanwhile. Try again."))
 
-        jobs.start(doing, lambda job: work(study, job), done)
+        jobs.start(doing, prepare, done)
 
 
 class _Edit(QUndoCommand):
     """Holds whichever side of the edit the document is not on."""
 
-    def __init__(self, what: str, document: Document, study: Study) -> None:
+    def __init__(self, what: str, document: Document, study: Study, way_back: Difference | None) -> None:
         super().__init__(what)
-        self._document = document
+        self._document, self._way_back = document, way_back
         self._first: Study | None = study  # at hand the first time, so there is nothing to rebuild
         self._revision = next(_revisions)
 
     def _keep(self, study: Study, revision: int) -> None:
         self._settings = {key: value for key, value in vars(study).items() if key != "table"}
-        self._difference, self._revision = Difference(self._document.table, study.table), revision
+        self._difference = self._way_back or Difference(self._document.table, study.table)
+        self._revision, self._way_back = revision, None
 
     def redo(self) -> None:
         document = self._document

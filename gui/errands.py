@@ -1,11 +1,11 @@
-"""A side window's background work, whose messages belong in that window and not in the main one."""
+"""Background work with files, which says how it went in the message bar of the window that asked for it."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from engine.contracts.errors import InputError
+from engine.contracts.errors import InputError, Stopped
 from engine.contracts.job import Job
 from engine.files.saving import protect_source
 from gui import dialogs
@@ -14,11 +14,10 @@ from gui.messages import MessageBar
 
 
 class Errands:
-    def __init__(self, parent: QWidget, jobs: Jobs) -> None:
-        self._parent, self.jobs = parent, jobs
-        self.messages = MessageBar(closable=True)
-        self.folder = Path.home()
-        self.sources: list[Path] = []
+    def __init__(self, parent: QWidget, jobs: Jobs, messages: MessageBar, folder: Path | None = None) -> None:
+        self._parent, self.jobs, self.messages = parent, jobs, messages
+        self.folder = folder or Path.home()
+        self.sources: list[Path] = []  # files that were read, which may hold more than a save would put back
 
     def start(
         self,
@@ -28,11 +27,19 @@ class Errands:
         writes: bool = False,
         then: Callable[[], object] = lambda: None,
     ) -> Task:
+        earlier = [task.ended for task in self.jobs.tasks if task.writes and writes]
+
         def attempt(job: Job) -> Outcome | InputError:
             try:
+                for ended in earlier:
+                    ended.wait()  # or an older save could land on top of this one
                 return work(job)
             except InputError as error:
                 return error
+            except Stopped:
+                if writes:  # the user may have meant to stop only a search
+                    return InputError(f"{doing} was stopped, so nothing was written.")
+                raise
 
         def deliver(outcome: Outcome | InputError) -> None:
             if isinstance(outcome, InputError):
@@ -46,10 +53,15 @@ class Errands:
     def refuse(self, error: Exception) -> None:
         self.messages.say(str(error), "fault")
 
-    def save(self, name: str, kinds: dict[str, str], write: Callable[[Path, Job], None]) -> None:
-        if not (path := dialogs.ask_to_save(self._parent, f"Save {name}", self.folder, name, kinds)):
+    def ask_to_save(self, title: str, name: str, kinds: dict[str, str]) -> Path | None:
+        if path := dialogs.ask_to_save(self._parent, title, self.folder, name, kinds):
+            self.folder = path.parent
+        return path
+
+    def save(self, title: str, name: str, kinds: dict[str, str], write: Callable[[Path, Job], None]) -> None:
+        if not (path := self.ask_to_save(title, name, kinds)):
             return
-        self.folder, sources = path.parent, list(self.sources)
+        sources = list(self.sources)
 
         def work(job: Job) -> None:
             for source in sources:

@@ -1,7 +1,9 @@
 """Runs the engine in background threads."""
 
 import gc
+import threading
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QThread, QTimer, Signal, Slot
@@ -10,6 +12,8 @@ from engine.contracts.errors import Stopped
 from engine.contracts.job import Job, Snapshot
 
 Outcome = TypeVar("Outcome")
+AFTER_DRAWING = 50  # milliseconds for which housekeeping waits, since a busy worker slows the drawing of a new view
+STACK_BYTES = 16 * 2**20  # as Python's own threads have on macOS, whose default is too small for numba and OpenBLAS
 
 
 class Task(QThread):
@@ -17,14 +21,16 @@ class Task(QThread):
 
     def __init__(self, doing: str, work: Callable[[Job], Any], done: Callable[[Any], object], writes: bool) -> None:
         super().__init__()
+        self.setStackSize(STACK_BYTES)
         self.job = Job(self._note_progress, self._note_snapshot)
         self.snapshot: Snapshot | None = None
         self.progress: tuple[str, float | None] = (doing, None)
         self.done, self.writes = done, writes
-        self.wanted = True
+        self.shown, self.wanted = bool(doing), True
+        self.ended = threading.Event()  # for other workers to wait on
         self.outcome: Any = None
         self.error: BaseException | None = None
-        self._work = work
+        self._work: Callable[[Job], Any] | None = work
 
     def _note_progress(self, doing: str, share: float | None) -> None:
         self.progress = (doing, share)
@@ -33,10 +39,18 @@ class Task(QThread):
         self.snapshot = snapshot
 
     def run(self) -> None:
+        assert self._work
         try:
+            import_module("gui.preloading")  # first, since two threads that import a library at once can break it
             self.outcome = self._work(self.job)
         except BaseException as error:  # a panic in a Rust library is no Exception
             self.error = error
+        self.ended.set()
+
+    def let_go(self) -> None:
+        """Whoever keeps the ended task does not keep its table."""
+        self._work = self.outcome = self.error = None
+        self.done = lambda _: None
 
 
 class Jobs(QObject):
@@ -69,7 +83,7 @@ class Jobs(QObject):
 
     @property
     def active(self) -> list[Task]:
-        return [task for task in self.tasks if task.progress[0] and not task.job.stopped]
+        return [task for task in self.tasks if task.shown and not task.job.stopped]
 
     def stop(self, task: Task | None) -> None:
         """Whatever the task still has to give, such as the best set so far, is delivered."""
@@ -107,9 +121,6 @@ class Jobs(QObject):
         assert isinstance(task, Task)
         task.wait()
         self.tasks.remove(task)
-        if not self.tasks:
-            self._clock.stop()
-            gc.enable()
         try:
             if task.wanted and task.error is None:
                 task.done(task.outcome)
@@ -117,12 +128,15 @@ class Jobs(QObject):
             task.error = error
         if task.wanted and task.error and not isinstance(task.error, Stopped):
             self.failed.emit(task.error)
-        task.outcome = task.error = None
-        while self._released and not self.tasks:
-            self._released.pop().deleteLater()
+        task.let_go()
+        if not self.tasks:
+            self._clock.stop()
+            gc.enable()
+            while self._released:
+                self._released.pop().deleteLater()
         self.changed.emit()
 
 
 def _collect_garbage() -> None:
     if gc.get_count()[0] > gc.get_threshold()[0]:
-        gc.collect(int(gc.get_count()[1] > gc.get_threshold()[1]))
+        gc.collect(1)  # the young objects alone, and often, so that it is quick

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QAction, QActionGroup, QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QToolBar
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu, QTextEdit, QToolBar
 
 from gui import theme
 from gui.keys import Keys, command, key_sequences
@@ -80,7 +80,7 @@ class Menus:
         menu.addSeparator()
         save = self._for_study(menu, "&Save project", lambda space: space.files.save(), Keys.Save)
         self._for_study(menu, "Save project &as…", lambda space: space.files.save(ask=True), "Ctrl+Shift+S")
-        self._for_study(menu, "Save &table as…", window.save_table)
+        self._for_study(menu, "Save &table as…", lambda space: space.files.save_table())
         command(menu, "Save an Excel te&mplate…", opener.save_template)
         self._for_study(menu, "&Export to Excel…", lambda space: space.files.export(), "Ctrl+E")
         menu.addSeparator()
@@ -157,5 +157,5 @@ def _send_to_focus(name: str) -> None:
     if focused := QApplication.focusWidget():
         if action := next((action for action in focused.actions() if action.text() == name), None):
             action.trigger()
-        elif isinstance(focused, QLineEdit) and hasattr(focused, name.lower()):
+        elif isinstance(focused, QLineEdit | QTextEdit) and hasattr(focused, name.lower()):
             getattr(focused, name.lower())()

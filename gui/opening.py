@@ -3,20 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.contracts.job import Job
 from engine.files.choices import ChoiceError, Choices
 from gui import dialogs
+from gui.errands import Errands
 from gui.jobs import Jobs, Task
 from gui.messages import MessageBar
 from gui.recent import RecentFiles
-from gui.table_saving import save_template
 from resources import Example
 
 if TYPE_CHECKING:
@@ -24,6 +23,8 @@ if TYPE_CHECKING:
     from engine.files.reading import Reading
     from engine.table.study import Study
     from gui.preview import Preview
+
+RETRY = 20  # milliseconds
 
 
 @dataclass(frozen=True)
@@ -68,21 +69,23 @@ class Opener(QObject):
         self._widget, self._jobs, self._messages = parent, jobs, messages
         self._task: Task | None = None
         self.preview: Preview | None = None
+        self.held: Callable[[], bool] = lambda: False  # while the views are still loading
+        self._waiting: Opened | Unsettled | None = None
+        self._retry = QTimer(self, singleShot=True, interval=RETRY)
+        self._retry.timeout.connect(lambda: self._waiting and self._arrive(self._waiting))
         self.recent = RecentFiles(self)
-        self.folder = next((path.parent for path in self.recent.paths), Path.home())
+        self._errands = Errands(parent, jobs, messages, next((path.parent for path in self.recent.paths), None))
 
     def choose_file(self) -> None:
-        if path := dialogs.ask_to_open(
-            self._widget, "Open", self.folder, f"Tables and projects ({dialogs.TABLES} *.reducta)"
-        ):
+        if path := dialogs.ask_to_open(self._widget, "Open", self._errands.folder, dialogs.TABLES_AND_PROJECTS):
             self.open_file(path)
 
     def choose_file_to_preview(self) -> None:
-        if path := dialogs.ask_to_open(self._widget, "Open with a preview", self.folder):
+        if path := dialogs.ask_to_open(self._widget, "Open with a preview", self._errands.folder):
             self.open_file(path, preview=True)
 
     def open_file(self, path: Path, sheet: str | None = None, preview: bool = False) -> None:
-        self.folder = path.parent
+        self._errands.folder = path.parent
         self.start(f"Opening {path.name}", partial(first_reading, Source(path), Choices(sheet), preview))
 
     def paste_table(self) -> None:
@@ -98,19 +101,24 @@ class Opener(QObject):
         self.start("Making a table", blank)
 
     def save_template(self) -> None:
-        save_template(self._widget, self.folder, self._jobs, self._messages)
+        self._errands.save("Save a template", "Reducta template", dialogs.TABLE_WORKBOOK, _write_template)
 
     def start(self, doing: str, work: Callable[[Job], Opened | Unsettled]) -> None:
-        def with_views(job: Job) -> Opened | Unsettled:
-            import_module("gui.workspace")  # which would hold up the window for most of a second
-            return work(job)
-
         if self.preview:
             self.preview.reject()
+        self._waiting = None
         self._jobs.drop(self._task)
-        self._task = self._jobs.start(doing, with_views, self._arrive)
+        self._task = self._jobs.start(doing, work, self._arrive)
 
     def _arrive(self, first: Opened | Unsettled) -> None:
+        self._waiting = None
+        if not self._widget.isVisible():
+            return
+        # A dialog may be asking about the study on show, which must not go from under it.
+        if self.held() or QApplication.activeModalWidget():
+            self._waiting = first
+            self._retry.start()
+            return
         if isinstance(first, Opened):
             self.opened.emit(first)
             return
@@ -162,6 +170,13 @@ def from_example(example: Example, job: Job) -> Opened:
     from engine.files.examples import open_example
 
     return Opened(open_example(example, job))
+
+
+def _write_template(path: Path, job: Job) -> None:
+    from engine.files.table_writers import write_table
+    from engine.files.template import template
+
+    write_table(template(), path, job)
 
 
 def blank(job: Job) -> Opened:

@@ -130,7 +130,7 @@ class Autosave(QObject):
         if not written and not self._warned:
             self._warned = True
             text = f"Unsaved work could not be copied to {self._folder}, so a crash would lose it."
-            self._space.files.said.emit(text, ("Save the project", self._space.files.save))
+            self._space.files.errands.messages.say(text, offer=("Save the project", self._space.files.save))
 
 
 class RecoveryBar(MessageBar):

@@ -43,6 +43,7 @@ class Runs(QObject):
         self.history: list[Run] = []
         self.current: Run | None = None
         self.live: Snapshot | None = None
+        self.live_revision = NO_REVISION
         self.edition = 0  # rises whenever a run is added or completed
         self._numbers = itertools.count(1)
         self._search: Task | None = None
@@ -93,7 +94,7 @@ class Runs(QObject):
 
     def _launch(self, work: Callable[[Job], Result], revision: int) -> None:
         self.abandon()
-        self.live = None
+        self.live, self.live_revision = None, revision
         self._search = self._jobs.start("Searching", _reported(work), lambda done: self._add(revision, *done))
         self.changed.emit()
 
@@ -120,8 +121,8 @@ class Runs(QObject):
     def _show(self, run: Run) -> None:
         self.current = run
         self._jobs.drop(self._check)
+        self.changed.emit()  # drawn first, since a busy worker would slow that down
         self._follow_up(run)
-        self.changed.emit()
 
     def hold_out(self) -> None:
         if self.current:
@@ -138,8 +139,8 @@ class Runs(QObject):
         def done(outcome: tuple[Result, Report]) -> None:
             run.result, run.report = outcome
             self.edition += 1
-            self._follow_up(run)
             self.changed.emit()
+            self._follow_up(run)
 
         self._jobs.drop(self._check)
         if result := run.result:

@@ -1,6 +1,6 @@
 """The status bar: an example's source, what is running, how far it is, and Stop."""
 
-from PySide6.QtWidgets import QProgressBar, QStatusBar
+from PySide6.QtWidgets import QProgressBar, QStatusBar, QWidget
 
 from gui.jobs import Jobs
 from gui.layouts import holder, row
@@ -8,8 +8,8 @@ from gui.widgets import ShortLabel, link, named
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, jobs: Jobs) -> None:
-        super().__init__(sizeGripEnabled=False)
+    def __init__(self, window: QWidget, jobs: Jobs) -> None:
+        super().__init__(window, sizeGripEnabled=False)
         self._jobs = jobs
         self.note, self._doing = ShortLabel("small"), ShortLabel("muted")
         self._bar = named("Progress", QProgressBar(textVisible=False))

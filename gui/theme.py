@@ -7,7 +7,7 @@ from string import Template
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.contracts.colours import SERIES
 from resources import FOLDER
@@ -131,12 +131,21 @@ def use_scheme(chosen: str) -> None:
 def _restyle(system: Qt.ColorScheme) -> None:
     global _colours
     _colours = DARK if (system if _scheme == "system" else SCHEMES[_scheme]) == Qt.ColorScheme.Dark else LIGHT
-    app = QApplication.instance()
-    assert isinstance(app, QApplication)
+    QApplication.setPalette(_palette(_colours))
+    for window in QApplication.topLevelWidgets():
+        if window.property("dressed"):
+            dress(window)
+
+
+def dress(window: QWidget) -> None:
+    """Styles a window and all that it owns.
+
+    With the style sheet on the application, Qt would restyle each new widget again for every layout that it is put in.
+    """
+    window.setProperty("dressed", True)
     style = Template((FOLDER / "style.qss").read_text("utf-8")).substitute(asdict(_colours), icons=ICONS.as_posix())
-    if style != app.styleSheet():
-        app.setPalette(_palette(_colours))
-        app.setStyleSheet(style)
+    if style != window.styleSheet():
+        window.setStyleSheet(style)
 
 
 def _palette(shades: Colours) -> QPalette:

@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QByteArray, QSettings
+from PySide6.QtCore import QByteArray, QSettings, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QUndoGroup
 from PySide6.QtWidgets import QMainWindow, QStackedWidget
 
@@ -25,8 +25,7 @@ from gui.opening import Opened, Opener
 from gui.recovery import Autosave, Recovered, RecoveryBar
 from gui.settings import THEME
 from gui.status import StatusBar
-from gui.table_saving import save_table_as
-from gui.theme import use_scheme
+from gui.theme import dress, use_scheme
 from gui.welcome import Welcome
 
 if TYPE_CHECKING:
@@ -35,9 +34,12 @@ if TYPE_CHECKING:
 
 
 class MainWindow(QMainWindow):
+    changed = Signal()  # the study on show, or which one it is
+
     def __init__(self, settings: QSettings | None = None, recovery_folder: Path | None = None) -> None:
         """Without these two, the window keeps neither its layout nor a copy of unsaved work."""
         super().__init__()
+        dress(self)
         self._settings, self._recovery_folder = settings, recovery_folder
         self._autosave: Autosave | None = None
         self.workspace: Workspace | None = None
@@ -56,11 +58,15 @@ class MainWindow(QMainWindow):
         self._views.addWidget(self.welcome)
         self._histories = QUndoGroup(self)
         self.undo, self.redo = self._histories.createUndoAction(self), self._histories.createRedoAction(self)
+        for action, step in ((self.undo, self._histories.undo), (self.redo, self._histories.redo)):
+            action.triggered.disconnect()
+            action.triggered.connect(self._commit_typing)  # or the step could move a half-typed cell's row
+            action.triggered.connect(step)
         self._may_close = False
         layout = column(self.recovery, self.messages, self._views, grow=self._views)
         layout.setContentsMargins(8, 2, 8, 0)
         self.setCentralWidget(holder(layout))
-        self._status = StatusBar(self.jobs)
+        self._status = StatusBar(self, self.jobs)
         self.setStatusBar(self._status)
         self.setAcceptDrops(True)
         self.menus = Menus(self)
@@ -88,15 +94,15 @@ class MainWindow(QMainWindow):
     def close_study(self) -> None:
         self._after_saving(partial(self._show, None))
 
-    def save_table(self, space: "Workspace") -> None:
-        save_table_as(self, space.document.study, self.jobs, self.messages, space.files.source)
-
     def _open_reduced(self, make: Callable[[], "Study"]) -> None:
         self.opener.start("Opening the reduced table", lambda _: Opened(make()))
 
-    def _after_saving(self, then: Callable[[], object]) -> None:
+    def _commit_typing(self) -> None:
         if self.workspace:
             self.workspace.commit_typing()
+
+    def _after_saving(self, then: Callable[[], object]) -> None:
+        self._commit_typing()
         if not (self.workspace and self.workspace.files.unsaved):
             then()
             return
@@ -118,7 +124,7 @@ class MainWindow(QMainWindow):
             self._histories.removeStack(old.document.history)
             self._views.removeWidget(old)
             self.jobs.release(old)
-        self.workspace = space = Workspace(opened.study, opened.path, self.jobs) if opened else None
+        self.workspace = space = Workspace(opened.study, opened.path, self.jobs, self.messages) if opened else None
         if opened and space:
             space.restoreState(self._recall("panes"))
             self._views.setCurrentIndex(self._views.addWidget(space))
@@ -134,8 +140,6 @@ class MainWindow(QMainWindow):
             space.files.saved.connect(self._refresh)
             space.files.saved.connect(self.opener.recent.add)
             space.results.open_reduced.connect(self._open_reduced)
-            space.files.wrote.connect(self.messages.say_saved)
-            space.files.said.connect(lambda text, offer: self.messages.say(text, offer=offer))
             space.method.run.setFocus()
             self.opener.explain(opened)
         self._status.note.setText(opened.study.credit if opened else "")
@@ -162,6 +166,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{document.study.name}[*] – Reducta" if document else "Reducta[*]")
         self.setWindowModified(bool(self.workspace and self.workspace.files.unsaved))
         self.menus.refresh()
+        self.changed.emit()
 
     def show_error(self, error: BaseException) -> None:
         from engine.table.coding import FixableError

@@ -15,6 +15,8 @@ from gui.editor.roles import RolesBar
 from gui.file_commands import FileCommands
 from gui.jobs import Jobs
 from gui.layouts import column, holder, scrolling
+from gui.lazy_tab import LazyTab
+from gui.messages import MessageBar
 from gui.panels.inputs import InputTabs
 from gui.panels.method import MethodPanel
 from gui.results.pane import ResultPane
@@ -23,13 +25,13 @@ from gui.widgets import named
 
 
 class Workspace(QSplitter):
-    def __init__(self, study: Study, source: Path | None, jobs: Jobs) -> None:
+    def __init__(self, study: Study, source: Path | None, jobs: Jobs, messages: MessageBar) -> None:
         super().__init__(childrenCollapsible=False, handleWidth=8)
         self.document = document = Document(study, self)
         self.runs = runs = Runs(document, jobs)
-        self.files = files = FileCommands(self, document, runs, jobs, source)
+        self.files = files = FileCommands(self, document, runs, jobs, messages, source)
         self.roles = RolesBar(document)
-        self.cases, self.columns = CasesPanel(document, jobs), ColumnsPanel(document, jobs)
+        self.cases = CasesPanel(document, jobs)
         self.checker = Checker(document, jobs)
         self.check = CheckPanel(document, self.checker, jobs, self.point_at)
         self.tabs = named("Inputs", QTabWidget())
@@ -38,10 +40,10 @@ class Workspace(QSplitter):
         self._table_page = scrolling("Table", column(self.cases))
         self.tabs.addTab(self._table_page, "Table")
         self.tabs.addTab(self.check, "Check")
-        self.tabs.addTab(scrolling("Columns", column(self.columns)), "Columns")
+        self.columns = LazyTab(self.tabs, "Columns", lambda: ColumnsPanel(document, jobs))
         self.inputs = InputTabs(self.tabs, document, jobs, files)
         self.method = MethodPanel(document, runs.run_or_stop, self.inputs.show_first)
-        self.results = ResultPane(document, runs, files, jobs)
+        self.results = ResultPane(document, runs, files)
         data = holder(column(self.roles, self.tabs, margin=1, spacing=0, grow=self.tabs), "card")
         self._panes = (data, self.method, self.results)
         self.addWidget(holder(column(data, holder(column(self.method), "card"), grow=data)))

@@ -1,6 +1,7 @@
 """The Table tab: the cases, and the commands that work on them."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -24,6 +25,8 @@ from gui.editor.view import SheetView
 from gui.jobs import Jobs, Task
 from gui.layouts import column, row
 from gui.widgets import ShortLabel, link
+
+CELLS_COPIED_AT_ONCE = 500_000
 
 
 class CasesPanel(Panel):
@@ -91,10 +94,24 @@ class CasesPanel(Panel):
     def _summarise(self) -> None:
         self.summary.describe(self.sheet.table, self.view.currentIndex().column())
 
+    def _edit_rows(self, what: str, edit: Callable[[Table], Table], then: Callable[[], object] = lambda: None) -> None:
+        """Adding or removing a row copies every column."""
+        table = self.document.table
+        if (len(table) + 100) * len(table.columns) <= CELLS_COPIED_AT_ONCE:  # a column costs as much as 100 cells
+            self.document.edit_table(what, edit)
+            then()
+        else:
+            self.document.change_in_background(
+                self._jobs, "Changing the rows", what, lambda study, _: replace(study, table=edit(study.table)), then
+            )
+
     def _add_row(self) -> None:
-        self.document.edit_table("add a row", lambda table: edits.insert_rows(table, len(table), 1))
-        self.view.go_to(self.sheet.height - 1, 0)
         self.view.setFocus()
+        self._edit_rows(
+            "add a row",
+            lambda table: edits.insert_rows(table, len(table), 1),
+            lambda: self.view.go_to(self.sheet.height - 1, 0),
+        )
 
     def _add_column(self) -> None:
         self.document.edit_table("add a column", lambda table: edits.insert_columns(table, len(table.columns), 1))
@@ -104,7 +121,7 @@ class CasesPanel(Panel):
     def _insert_rows(self) -> None:
         rows = self.sheet.places(self.view.selection()[0])
         before = int(rows[0]) if len(rows) else 0
-        self.document.edit_table("insert rows", lambda table: edits.insert_rows(table, before, len(rows) or 1))
+        self._edit_rows("insert rows", lambda table: edits.insert_rows(table, before, len(rows) or 1))
 
     def _insert_columns(self) -> None:
         places = self.view.selection()[1]
@@ -119,7 +136,7 @@ class CasesPanel(Panel):
 
     def _remove_rows(self) -> None:
         rows = self.sheet.places(self.view.selection()[0])
-        self.document.edit_table("remove rows", lambda table: edits.remove_rows(table, rows))
+        self._edit_rows("remove rows", lambda table: edits.remove_rows(table, rows))
 
     def _remove_columns(self) -> None:
         self.document.edit_table("remove columns", lambda table: edits.remove_columns(table, self.view.selection()[1]))

@@ -10,6 +10,7 @@ SUBTITLE = Qt.ItemDataRole.UserRole
 MARK = Qt.ItemDataRole.UserRole + 1  # a section that gives any text for this, even none, has a button for its menu
 PADDING = 6
 BUTTON = 18
+ROW_TITLES_MEASURED = 12
 
 
 class Header(QHeaderView):
@@ -44,6 +45,14 @@ class Header(QHeaderView):
             self.customContextMenuRequested.emit(QPoint(point.x(), self.height() - 1))
         else:
             super().mousePressEvent(event)
+
+    def sizeHint(self) -> QSize:
+        """Qt's own measures 200 sections, at every change of layout. Columns' titles are all of one height."""
+        count, size = self.count(), QSize(0, 0)
+        first = min(count, ROW_TITLES_MEASURED if self.orientation() == Qt.Orientation.Vertical else 1)
+        for section in {*range(first), count - 1} if count else ():
+            size = size.expandedTo(self.sectionSizeFromContents(section))
+        return size
 
     def sectionSizeFromContents(self, section: int) -> QSize:
         sizes = [

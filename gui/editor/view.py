@@ -58,7 +58,7 @@ class SheetView(QTableView):
         self.setTabKeyNavigation(True)
         self.command("Cut", self.cut, Keys.Cut)
         self.command("Paste", self.paste, Keys.Paste)
-        self.command("Clear", self.clear, Keys.Delete)
+        self.command("Clear", self.clear, Keys.Delete, "Backspace")  # which a Mac calls Delete
         self.command("Fill down", self.fill_down, "Ctrl+D")
 
     def command(self, text: str, action: Callable[[], object], *keys: Keys | str) -> QAction:
@@ -187,6 +187,11 @@ class _Delegate(QStyledItemDelegate):
         box.activated.connect(lambda: self.closeEditor.emit(box))
         QTimer.singleShot(0, box, box.showPopup)
         return box
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        """Qt calls this whenever the sheet is refreshed, which must not undo the typing."""
+        if not (isinstance(editor, QLineEdit) and editor.isModified()):
+            super().setEditorData(editor, index)
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         text, sheet = editor.property("currentText" if isinstance(editor, QComboBox) else "text"), self._view.sheet

@@ -8,7 +8,7 @@ from engine.methods.method import Input
 from gui.document import Document
 from gui.file_commands import FileCommands
 from gui.jobs import Jobs
-from gui.layouts import column, scrolling
+from gui.lazy_tab import LazyTab
 from gui.panels.losses import LossesPanel
 from gui.panels.marks import CENTRES, CUTS, MarksPanel
 from gui.panels.orders import OrdersPanel
@@ -27,15 +27,14 @@ class InputTabs(QObject):
     def __init__(self, tabs: QTabWidget, document: Document, jobs: Jobs, files: FileCommands) -> None:
         super().__init__(tabs)
         self._tabs, self._document = tabs, document
-        self.prices = PricesPanel(document, files.read_prices)
-        self.losses = LossesPanel(document, files.read_losses, files.save_picture)
-        self.intervals = MarksPanel(document, jobs, CUTS, files.save_picture)
-        self.terms = MarksPanel(document, jobs, CENTRES, files.save_picture)
-        self.orders = OrdersPanel(document)
-        self._places = {}
-        panels = (self.prices, self.losses, self.intervals, self.terms, self.orders)
-        for (kind, title), panel in zip(TITLES.items(), panels, strict=True):
-            self._places[kind] = tabs.addTab(scrolling(title, column(panel)), title)
+        save = files.save_picture
+        self.prices = LazyTab(tabs, TITLES[Input.PRICES], lambda: PricesPanel(document, files.read_prices))
+        self.losses = LazyTab(tabs, TITLES[Input.LOSSES], lambda: LossesPanel(document, files.read_losses, save))
+        self.intervals = LazyTab(tabs, TITLES[Input.INTERVALS], lambda: MarksPanel(document, jobs, CUTS, save))
+        self.terms = LazyTab(tabs, TITLES[Input.TERMS], lambda: MarksPanel(document, jobs, CENTRES, save))
+        self.orders = LazyTab(tabs, TITLES[Input.ORDERS], lambda: OrdersPanel(document))
+        places = (self.prices.place, self.losses.place, self.intervals.place, self.terms.place, self.orders.place)
+        self._places = dict(zip(TITLES, places, strict=True))
         document.changed.connect(self._refresh)
         self._refresh()
 

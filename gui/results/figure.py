@@ -49,11 +49,11 @@ def svg_bytes(size: QSize, paint: Paint, dots_per_inch: int) -> bytes:
 
 def picture_writer(size: QSize, paint: Paint, dots_per_inch: int) -> Callable[[Path, Job], None]:
     """Paints at once: a result that arrives while the file is being named would replace the chart."""
-    image, drawing = as_image(size, paint), svg_bytes(size, paint, dots_per_inch)
+    image, drawing = png_bytes(as_image(size, paint)), svg_bytes(size, paint, dots_per_inch)
 
     def write(path: Path, job: Job) -> None:
         with replacing(path) as file:
-            file.write(drawing if path.suffix.lower() == ".svg" else png_bytes(image))
+            file.write(drawing if path.suffix.lower() == ".svg" else image)
 
     return write
 

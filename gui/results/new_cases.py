@@ -20,8 +20,9 @@ from gui import dialogs
 from gui.editor.sheet import Block, Sheet
 from gui.editor.view import SheetView
 from gui.errands import Errands
-from gui.jobs import Jobs, Task
+from gui.jobs import Task
 from gui.layouts import column, row
+from gui.messages import MessageBar
 from gui.widgets import button, decimal_mark, label
 
 
@@ -61,13 +62,11 @@ class NewCasesSheet(Sheet):
 
 
 class NewCases(QDialog):
-    def __init__(
-        self, parent: QWidget, result: Result, title: str, jobs: Jobs, folder: Path, source: Path | None
-    ) -> None:
+    def __init__(self, parent: QWidget, result: Result, title: str, outer: Errands) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"New cases – {title}")
-        self._result, self._errands = result, Errands(self, jobs)
-        self._errands.folder, self._errands.sources = folder, [source] if source else []
+        self._result, self._errands = result, Errands(self, outer.jobs, MessageBar(closable=True), outer.folder)
+        self._errands.sources = list(outer.sources)
         self._decider = cache(result.decider)
         self._task: Task | None = None
         self.sheet = NewCasesSheet(_no_cases(result), self._decide)
@@ -124,7 +123,7 @@ class NewCases(QDialog):
 
             write_workbook(new_cases_report(self._result, cases, decide_cases(self._decider(), cases, job)), path, job)
 
-        self._errands.save("New cases", {".xlsx": "Excel workbook"}, write)
+        self._errands.save("Export to Excel", "New cases", dialogs.WORKBOOK, write)
 
 
 def _no_cases(result: Result) -> Table:

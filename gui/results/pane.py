@@ -13,7 +13,6 @@ from engine.contracts.options import Names
 from engine.methods.min_cost import MY_SUBSET
 from gui.document import Document
 from gui.file_commands import FileCommands
-from gui.jobs import Jobs
 from gui.layouts import column, holder, row
 from gui.messages import MessageBar
 from gui.results.answer import Answer
@@ -28,9 +27,9 @@ from gui.widgets import Chooser, button
 class ResultPane(QWidget):
     open_reduced = Signal(object)  # a function that makes the study, which may take a while
 
-    def __init__(self, document: Document, runs: Runs, files: FileCommands, jobs: Jobs) -> None:
+    def __init__(self, document: Document, runs: Runs, files: FileCommands) -> None:
         super().__init__()
-        self._document, self._runs, self._files, self._jobs = document, runs, files, jobs
+        self._document, self._runs, self._files = document, runs, files
         self._report: Report | None = None
         self._dialogs: dict[int, NewCases] = {}
         self.earlier = Chooser("Runs", lambda number: runs.select(int(number)))
@@ -72,7 +71,9 @@ class ResultPane(QWidget):
 
     def _show_state(self) -> None:
         run = self._runs.current
-        if self._runs.live or not run:
+        if self._runs.live and self._runs.live_revision != self._document.revision:
+            self.state.say("Out of date: the inputs have changed since this search began.", "warning")
+        elif self._runs.live or not run:
             self.state.hide()
         elif run.revision != self._document.revision:
             offer = None if self._runs.searching else ("Run again", self._runs.start)
@@ -110,9 +111,7 @@ class ResultPane(QWidget):
             self._document.refused.emit(InputError("New cases need a fresh result. Press Run first."))
             return None
         if run.number not in self._dialogs:
-            self._dialogs[run.number] = NewCases(
-                self, run.result.without_search(), run.title, self._jobs, self._files.folder, self._files.source
-            )
+            self._dialogs[run.number] = NewCases(self, run.result.without_search(), run.title, self._files.errands)
         self._dialogs[run.number].show()
         self._dialogs[run.number].raise_()
         return self._dialogs[run.number]

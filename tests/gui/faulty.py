@@ -63,7 +63,7 @@ def show_and_drive(*arguments, show=app.show_window):
 
 if __name__ == "__main__":
     sys.stdout = sys.stderr = None
-    app.show_window, app._warm_up = show_and_drive, str
+    app.show_window, app.Warmer.start = show_and_drive, lambda _: None
     app.user_data_path = lambda *_, **__: Path(sys.argv[1])
     status = app.start()
     (Path(sys.argv[1]) / "seen.json").write_text(json.dumps(seen))

@@ -110,11 +110,11 @@ def test_many_columns_are_set_in_one_step(user, view):
     user.column_menu(1, "Ignored")
     assert [c.role for c in user.space.document.table.columns] == [Role.IGNORED, Role.IGNORED, Role.DECISION]
     user.tab("Columns")
-    user.select(user.space.columns.view, 0, 0, 2, 0)
+    user.select(user.space.columns.panel.view, 0, 0, 2, 0)
     user.press("Set selected…")
     user.pick("Categories")
     assert {c.chosen_kind for c in user.space.document.table.columns} == {Kind.CATEGORIES}
-    user.paste(user.space.columns.view, 0, 0, "Weight\nFruit\n")
+    user.paste(user.space.columns.panel.view, 0, 0, "Weight\nFruit\n")
     assert texts(user.space.document.table)[0] == ["Weight", "Fruit", "Ripe"]
     assert user.space.document.history.count() == 3
 

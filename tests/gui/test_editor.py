@@ -66,7 +66,7 @@ def test_a_new_table_takes_a_paste_and_runs(user):
 def test_roles_are_set_from_the_columns_tab(user):
     user.open_example("pumps")
     user.tab("Columns")
-    view = user.space.columns.view
+    view = user.space.columns.panel.view
     user.qtbot.mouseClick(
         view.viewport(), Qt.MouseButton.LeftButton, pos=view.visualRect(view.model().index(1, 1)).center()
     )
@@ -77,7 +77,7 @@ def test_roles_are_set_from_the_columns_tab(user):
 def test_a_refused_paste_changes_nothing(user):
     user.open_example("pumps")
     user.tab("Columns")
-    user.paste(user.space.columns.view, 1, 0, "Sound\nOil\n")
+    user.paste(user.space.columns.panel.view, 1, 0, "Sound\nOil\n")
     assert "already a column called “Oil”" in user.message
     assert not user.space.document.modified
 

@@ -39,7 +39,7 @@ def test_words_are_ordered_in_place(user):
     rows = [["high", "gold", "yes"], ["low", "tin", "no"], ["medium", "gold", "yes"]]
     user.open_study(Study("words", table_from(["grade", "metal", "pass"], rows), method="dominance"))
     user.press("Put them in order")
-    panel = user.space.inputs.orders
+    panel = user.space.inputs.orders.panel
     user.press("Use this order")
     panel.columns.setCurrentRow(2)
     panel.values.model().moveRow(QModelIndex(), 1, QModelIndex(), 0)  # what a drag ends in
@@ -69,7 +69,7 @@ def test_cuts_and_centres_are_dragged_typed_and_reset(user, name, tab, panel, fi
 
     user.open_example(name)
     user.tab(tab)
-    panel = getattr(user.space.inputs, panel)
+    panel = getattr(user.space.inputs, panel).panel
     assert marks() == ()
     chart, count = panel.chart, len(panel.chart.lines)
     chart.lines[0].setValue(11.3012)

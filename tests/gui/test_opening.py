@@ -4,7 +4,6 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from engine.contracts.job import Job
 from engine.files.opening import open_study
-from gui.table_saving import save_table_as
 from tests.engine.files import save_book
 from tests.helpers import texts
 
@@ -99,8 +98,8 @@ def test_the_template_opens_with_its_prices(user):
 @pytest.mark.parametrize(("name", "said"), [("copy.arff", "Saved copy.arff"), ("cases.csv", "another name")])
 def test_a_table_is_saved_but_not_over_its_source(user, name, said):
     opened(user, CLEAN)
-    path, window = user.will_pick(name), user.window
-    save_table_as(window, user.space.document.study, window.jobs, window.messages, user.folder / "cases.csv")
+    path = user.will_pick(name)
+    user.command("File", "Save table as…")
     user.wait()
     assert said in user.message
     assert texts(open_study(path, Job()).table) == texts(user.space.document.table)

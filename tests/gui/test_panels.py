@@ -13,7 +13,7 @@ def own_prices(user):
 def prices(user):
     user.open_example("pumps")
     user.tab("Prices")
-    return user.space.inputs.prices
+    return user.space.inputs.prices.panel
 
 
 def test_a_bad_price_is_marked_where_it_stands_and_blocks_the_run(user, prices):
@@ -52,7 +52,7 @@ def test_random_prices_are_one_step(user, prices):
 def test_thresholds_follow_the_losses_as_they_are_typed(user):
     user.open_example("pumps")
     user.tab("Mistakes")
-    panel = user.space.inputs.losses
+    panel = user.space.inputs.losses.panel
     user.type(panel.view, 0, 1, "100")
     assert "α = 75.0%" in panel.figure.footnote.text()
     user.type(panel.view, 1, 0, "500")
@@ -64,7 +64,7 @@ def test_thresholds_follow_the_losses_as_they_are_typed(user):
 def test_each_loss_model_keeps_its_entries(user):
     user.open_example("wine")
     user.tab("Mistakes")
-    panel = user.space.inputs.losses
+    panel = user.space.inputs.losses.panel
     user.click(panel.defer)
     user.type(panel.view, 3, 0, "7")
     user.choose(panel.model, "Is it one")

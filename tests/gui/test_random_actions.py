@@ -1,6 +1,6 @@
 """A user who does anything at any time.
 
-For a long run: `REDUCTA_STEPS=500 REDUCTA_SEEDS=10-30 pytest tests/gui/test_random_actions.py -o faulthandler_timeout=900`
+For a long run, set REDUCTA_STEPS=500 and REDUCTA_SEEDS=10-30, and give pytest `-o faulthandler_timeout=900`.
 """
 
 import os
@@ -154,9 +154,10 @@ class Wanderer:
 
     def do_set_a_cost(self):
         space = self.user.space
-        panel = self.draw.choice([space.inputs.prices, space.inputs.losses])
-        if space.tabs.isTabVisible(place := next(p for p in range(9) if space.tabs.widget(p).isAncestorOf(panel))):
-            space.tabs.setCurrentIndex(place)
+        tab = self.draw.choice([space.inputs.prices, space.inputs.losses])
+        if space.tabs.isTabVisible(tab.place):
+            space.tabs.setCurrentIndex(tab.place)
+            panel = tab.panel
             if panel.view.isVisible() and panel.sheet.height:
                 self.user.paste(panel.view, self.draw.randrange(panel.sheet.height), 1, self.draw.choice(TEXTS))
 
