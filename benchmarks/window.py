@@ -100,12 +100,12 @@ def stop(user: User, table: str) -> None:
 
 
 def methods(user: User, table: str) -> None:
+    user.rest(3)  # the start is timed elsewhere
     from engine.analysis.result import warm_up
     from engine.methods.catalogue import METHODS
     from engine.methods.min_cost import MY_SUBSET
 
     dialogs.ask_to_save = lambda *_, **__: Path(table).with_suffix(".xlsx")
-    user.rest(2)  # the start is timed elsewhere
     for method in METHODS.values():
         warm_up(method)  # loading kernels is timed with the starts
         opened, checked = user.open(partial(user.window.opener.open_file, Path(table))), user.check()

@@ -12,7 +12,7 @@ from engine.contracts.errors import Stopped
 from engine.contracts.job import Job, Snapshot
 
 Outcome = TypeVar("Outcome")
-AFTER_DRAWING = 50  # milliseconds for which housekeeping waits, since a busy worker slows the drawing of a new view
+AFTER_DRAWING = 150  # milliseconds for which housekeeping waits, since a busy worker slows the drawing of a new view
 STACK_BYTES = 16 * 2**20  # as Python's own threads have on macOS, whose default is too small for numba and OpenBLAS
 
 

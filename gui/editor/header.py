@@ -1,7 +1,7 @@
 """A header that paints its own sections. Qt's own asks about every selected cell, which freezes a large table."""
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from gui.theme import colours
@@ -61,6 +61,9 @@ class Header(QHeaderView):
         ]
         width = max((width for width, _ in sizes), default=0) + BUTTON * (self._mark(section) is not None)
         return QSize(min(240, width + 2 * PADDING + 4), sum(height for _, height in sizes) + 8)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)  # keeps the GIL, as in SheetView
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         def ask(role: Qt.ItemDataRole) -> object:

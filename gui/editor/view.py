@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QAbstractItemModel, QItemSelectionModel, QMimeData, QModelIndex, QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QApplication,
@@ -146,6 +146,10 @@ class SheetView(QTableView):
 
     def height_for(self, rows: int) -> int:
         return self.horizontalHeader().sizeHint().height() + rows * self.verticalHeader().defaultSectionSize() + 2
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Called from Python, it keeps the GIL; otherwise each question about a cell would wait for a busy worker."""
+        super().paintEvent(event)
 
     def focusNextPrevChild(self, onward: bool) -> bool:
         """Tab goes from cell to cell, and out of the grid at either end."""

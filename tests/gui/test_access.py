@@ -166,3 +166,11 @@ def test_a_chart_gives_its_values_under_the_pointer(user):
     for step in (QPoint(1, 0), QPoint()):
         user.qtbot.mouseMove(chart.viewport(), place + step)
     assert re.search(r"Chosen tests\nTests: [\d.]+\nDecisions: ", QToolTip.text())
+
+
+def test_tab_goes_from_the_tabs_into_a_panel_built_later(user):
+    user.open_example("pumps")
+    user.tab("Prices")
+    user.space.tabs.tabBar().setFocus()
+    user.qtbot.keyClick(user.space.tabs.tabBar(), Qt.Key.Key_Tab)
+    assert QApplication.focusWidget().text() == "Read from a file…"

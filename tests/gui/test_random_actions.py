@@ -20,7 +20,7 @@ STEPS = int(os.environ.get("REDUCTA_STEPS", "70"))
 FIRST_SEED, LAST_SEED = map(int, os.environ.get("REDUCTA_SEEDS", "0-2").split("-"))
 TABLES = ["pumps", "noise", "clinic", "wine", "suppliers", "seedlings", "wine-measured"]
 TEXTS = ["1", "2.5", "yes", "YES", "?", "2024-01-02", "<b>", "007"]
-HOW_OFTEN = {"do_run_or_stop": 5, "do_wait": 4, "do_undo": 3, "do_look": 3, "do_go_on": 2}
+HOW_OFTEN = {"do_run_or_stop": 3, "do_wait": 3, "do_undo": 3, "do_look": 3, "do_stop_and_go_on": 2}
 
 
 def inputs_of(study):
@@ -85,9 +85,12 @@ class Wanderer:
         self.user.wait(lambda: self.user.space is not before)
         self.start, self.run_on = inputs_of(self.user.space.document.study), {}
 
+    def stop_everything(self):
+        """A stopped search goes on to its held-out check, which is stopped too."""
+        self.user.wait(lambda: self.do_stop() or not self.user.window.jobs.tasks)
+
     def undo_everything(self):
-        self.user.command("Run", "Stop")
-        self.user.wait()
+        self.stop_everything()
         self.user.space.commit_typing()
         while self.user.window.undo.isEnabled():
             self.user.window.undo.trigger()
@@ -181,8 +184,28 @@ class Wanderer:
     def do_wait(self):
         self.user.wait(lambda: self.user.space.runs.live is not None or not self.user.space.runs.searching)
 
-    def do_go_on(self):
-        """Or Run again, Check now, or a fix: whatever is on offer."""
+    def do_stop_and_go_on(self):
+        space = self.user.space
+        self.user.command("Run", "Run")
+        self.do_wait()
+        self.check()
+        self.stop_everything()
+        if space.results.state.offer.isVisible() and space.results.state.offer.text().startswith("Go on"):
+            print("going on")
+            self.user.click(space.results.state.offer)
+
+    def do_decide_a_new_case(self):
+        run = self.user.space.runs.current
+        if run and run.result and run.result.chosen:
+            dialog = self.user.space.results.open_new_cases()
+            QApplication.clipboard().setText(self.draw.choice(TEXTS))
+            next(action for action in dialog.view.actions() if action.text() == "Paste").trigger()
+            dialog.close()
+            self.user.window.activateWindow()
+            self.user.wait(self.user.window.isActiveWindow)
+
+    def do_accept_an_offer(self):
+        """Go on, Run again, Check now, or a fix."""
         bars = (self.user.space.results.state, self.user.space.method.misfit, self.user.window.messages)
         for bar in bars:
             if bar.offer.isVisible() and bar.offer.text() != "Open it":
@@ -227,8 +250,7 @@ class Wanderer:
         self.user.command("File", "Save project as…")
 
     def do_reopen(self):
-        self.do_stop()
-        self.user.wait()
+        self.stop_everything()
         self.check()
         self.do_save()
         self.user.wait()
@@ -240,12 +262,12 @@ class Wanderer:
         assert (self.start, [run.title for run in self.user.space.runs.history]) == before
 
     def do_close_mid_run(self):
-        self.user.wait(lambda: not any(task.writes for task in self.user.window.jobs.tasks))
+        self.do_stop()  # a file that is being written would keep the window open
         self.user.command("Run", "Run")
         self.user.qtbot.wait(self.draw.choice([0, 20, 200]))
         self.user.quit()
         self.user.start()
-        self.open(self.draw.choice(TABLES))
+        self.open(self.draw.choice([*TABLES, "noise"]))
 
 
 @pytest.mark.parametrize("seed", range(FIRST_SEED, LAST_SEED + 1))
