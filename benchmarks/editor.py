@@ -11,9 +11,10 @@ import time
 from collections.abc import Callable
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
+from stalls import waited
 
 from engine.table.roles import new_table
 from engine.table.study import Study
@@ -34,15 +35,6 @@ def made_up(rows: int, columns: int) -> Study:
     return Study("made up", new_table([f"c{c}" for c in range(columns)], arrays))
 
 
-def until(done: Callable[[], object]) -> tuple[float, float]:
-    """How long it took, and the longest that the event loop stood still meanwhile."""
-    loop, timer, ticks = QEventLoop(), QTimer(interval=2), [time.perf_counter()]
-    timer.timeout.connect(lambda: (ticks.append(time.perf_counter()), done() and loop.quit()))
-    timer.start()
-    loop.exec()
-    return ticks[-1] - ticks[0], float(np.diff(ticks).max())
-
-
 def measure(what: str, action: Callable[[], object], repeats: int = REPEATS) -> None:
     times = []
     for _ in range(repeats):
@@ -57,7 +49,7 @@ def main(rows: int, columns: int) -> None:
     _, window = show_window()
     study = made_up(rows, columns)
     window.opener.start("Opening", lambda _: Opened(study))
-    until(lambda: window.workspace)
+    waited(until=lambda: window.workspace)
     space = window.workspace
     assert space
     view, draw, serial = space.cases.view, np.random.default_rng(1), itertools.count(1)
@@ -75,7 +67,7 @@ def main(rows: int, columns: int) -> None:
 
     print("| Step | Median, ms | Slowest, ms |\n|---|---|---|")
     measure("Scroll while the table is being checked", scroll)
-    first = until(lambda: space.checker.is_current)
+    first = waited(until=lambda: space.checker.is_current)
     measure("Scroll", scroll)
     measure("Select all", select_all)
     view.go_to(3, 0)
@@ -85,12 +77,17 @@ def main(rows: int, columns: int) -> None:
     measure("Type a word among numbers", lambda: enter(NUMBERS + 1, "w"))
     measure("Undo an edit", window.undo.trigger)
     measure("Highlight every third row", lambda: space.document.pointed_at.emit(study.table.row_ids[::3]))
-    measure("Remove a row", next(a for a in view.actions() if a.text() == "Remove rows").trigger, 1)
-    until(lambda: window.jobs.tasks)
+    table, remove = space.document.table, next(a for a in view.actions() if a.text() == "Remove rows")
+    removed = waited(remove.trigger, lambda: space.document.table is not table)
+    waited(until=lambda: window.jobs.tasks or space.checker.is_current)
     measure("Edit a number while the table is being checked", lambda: enter(NUMBERS, ""), 1)
-    seconds, stall = until(lambda: space.checker.is_current)
-    print(f"\nThe first check took {first[0]:.1f} s, and held the window up for at most {1000 * first[1]:.0f} ms.")
-    print(f"The check after the edits took {seconds:.1f} s, and held it up for at most {1000 * stall:.0f} ms.")
+    again = waited(until=lambda: space.checker.is_current)
+    window.undo.trigger()
+    restored = waited(window.undo.trigger)
+    print("\n| Step | Seconds (longest stall, ms) |\n|---|---|")
+    steps = ("Check the table", "Remove a row", "Check it again", "Undo the removal")
+    for what, wait in zip(steps, (first, removed, again, restored), strict=True):
+        print(f"| {what} | {wait} |")
     shut_down(window)
 
 

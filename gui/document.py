@@ -16,6 +16,7 @@ from engine.table.study import Study
 from engine.table.table import Table
 from gui.jobs import Jobs
 
+Ways = tuple[Difference | None, Difference | None]  # to the other side of an edit, and back from there, once known
 _revisions = itertools.count()
 
 
@@ -44,9 +45,9 @@ class Document(QObject):
     def change(self, what: str, **fields: Any) -> None:
         self._become(what, replace(self.study, **fields))
 
-    def _become(self, what: str, study: Study, way_back: Difference | None = None) -> None:
+    def _become(self, what: str, study: Study, ways: Ways = (None, None)) -> None:
         if study != self.study:
-            self.history.push(_Edit(what, self, study, way_back))
+            self.history.push(_Edit(what, self, study, ways))
 
     def edit_table(self, what: str, edit: Callable[[Table], Table]) -> None:
         """Applies the edit wholly, or says why not."""
@@ -66,13 +67,13 @@ class Document(QObject):
         """For an edit that takes a while to work out. It is refused if another comes first."""
         study, revision = self.study, self.revision
 
-        def prepare(job: Job) -> tuple[Study, Difference]:
+        def prepare(job: Job) -> tuple[Study, Ways]:
             changed = work(study, job)
-            way_back = Difference(changed.table, study.table)
+            ways = Difference(study.table, changed.table), Difference(changed.table, study.table)
             job.check()
-            return changed, way_back
+            return changed, ways
 
-        def done(prepared: tuple[Study, Difference]) -> None:
+        def done(prepared: tuple[Study, Ways]) -> None:
             if self.revision == revision:
                 self._become(what, *prepared)
                 then()
@@ -85,27 +86,28 @@ class Document(QObject):
 class _Edit(QUndoCommand):
     """Holds whichever side of the edit the document is not on."""
 
-    def __init__(self, what: str, document: Document, study: Study, way_back: Difference | None) -> None:
+    def __init__(self, what: str, document: Document, study: Study, ways: Ways) -> None:
         super().__init__(what)
-        self._document, self._way_back = document, way_back
-        self._first: Study | None = study  # at hand the first time, so there is nothing to rebuild
-        self._revision = next(_revisions)
-
-    def _keep(self, study: Study, revision: int) -> None:
-        self._settings = {key: value for key, value in vars(study).items() if key != "table"}
-        self._difference = self._way_back or Difference(self._document.table, study.table)
-        self._revision, self._way_back = revision, None
+        self._document, self._ways = document, ways
+        self._table: Table | None = study.table  # at hand the first time, so there is nothing to rebuild
+        self._settings, self._revision = _settings_of(study), next(_revisions)
 
     def redo(self) -> None:
-        document = self._document
-        study, revision = document.study, document.revision
-        document.study = self._first or Study(table=self._difference.apply(study.table), **self._settings)
-        document.revision, self._first = self._revision, None
-        self._keep(study, revision)
+        document, (there, back) = self._document, self._ways
+        left, revision = document.study, document.revision
+        table = there.apply(left.table) if there and self._table is None else self._table
+        assert table is not None
+        document.study, document.revision = Study(table=table, **self._settings), self._revision
+        self._table, self._settings, self._revision = None, _settings_of(left), revision
+        self._ways = back or Difference(table, left.table), there
         document.changed.emit()
 
     def undo(self) -> None:
         self.redo()
+
+
+def _settings_of(study: Study) -> dict[str, Any]:
+    return {key: value for key, value in vars(study).items() if key != "table"}
 
 
 class Panel(QWidget):

@@ -3,7 +3,6 @@
 import gc
 import threading
 from collections.abc import Callable
-from importlib import import_module
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QThread, QTimer, Signal, Slot
@@ -41,7 +40,9 @@ class Task(QThread):
     def run(self) -> None:
         assert self._work
         try:
-            import_module("gui.preloading")  # first, since two threads that import a library at once can break it
+            # First, since two threads that import a library at once can break it.
+            import gui.preloading  # noqa: F401
+
             self.outcome = self._work(self.job)
         except BaseException as error:  # a panic in a Rust library is no Exception
             self.error = error

@@ -14,7 +14,7 @@ from gui.window import MainWindow
 
 SECONDS_A_TURN = 0.015
 SECONDS_FOR_A_SMALL_TABLE = 0.3
-VIEWS = ("PySide6.QtOpenGLWidgets", "pyqtgraph", "gui.workspace")
+VIEWS = ("pyqtgraph", "gui.workspace")
 
 
 class Warmer(QObject):

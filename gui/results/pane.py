@@ -20,7 +20,7 @@ from gui.results.guide import Guide
 from gui.results.new_cases import NewCases
 from gui.results.page import Actions
 from gui.results.sections import Sections
-from gui.runs import Runs
+from gui.runs import Run, Runs
 from gui.widgets import Chooser, button
 
 
@@ -31,6 +31,7 @@ class ResultPane(QWidget):
         super().__init__()
         self._document, self._runs, self._files = document, runs, files
         self._report: Report | None = None
+        self._run: Run | None = None  # whose report that is
         self._dialogs: dict[int, NewCases] = {}
         self.earlier = Chooser("Runs", lambda number: runs.select(int(number)))
         self.export = button("Export to Excel…", files.export, icon="export")
@@ -65,9 +66,9 @@ class ResultPane(QWidget):
         )
         self._show_state()
         if live:
-            self._show(Report("", "", live.sentence, [Section(live.tree.title, [live.tree])]))
+            self._show(Report("", "", live.sentence, [Section(live.tree.title, [live.tree])]), None)
         elif run and run.report is not self._report:
-            self._show(run.report)
+            self._show(run.report, run)
 
     def _show_state(self) -> None:
         run = self._runs.current
@@ -90,14 +91,12 @@ class ResultPane(QWidget):
         else:
             self.state.hide()
 
-    def _show(self, report: Report) -> None:
-        self._report = report
+    def _show(self, report: Report, run: Run | None) -> None:
+        same_run, self._report, self._run = run is self._run, report, run
         self.sentence.say(report.lead, report.rest)
-        result = self._runs.current.result if self._runs.current else None
-        open_table = partial(self.open_reduced.emit, result.reduced_study) if result else None
-        self.sections.offer(
-            report.sections, Actions(self._files.save_picture, self._document.pointed_at.emit, self._adopt, open_table)
-        )
+        open_table = partial(self.open_reduced.emit, run.result.reduced_study) if run and run.result else None
+        actions = Actions(self._files.save_picture, self._document.pointed_at.emit, self._adopt, open_table)
+        self.sections.offer(report.sections, actions, keep_place=same_run)  # a follow-up may come while it is read
 
     def _adopt(self, method: str, names: Sequence[str]) -> None:
         options = {**self._document.study.options, MY_SUBSET.key: Names.joined(names)}

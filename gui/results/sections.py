@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QScrollArea, QStackedWidget, QTabBar, QWidget
 
 from engine.contracts.blocks import Section
 from engine.contracts.tree import SearchTree
@@ -36,8 +36,9 @@ class Sections(QWidget):
     def titles(self) -> list[str]:
         return list(self._sections)
 
-    def offer(self, sections: Sequence[Section], actions: Actions) -> None:
-        """Stays on the section last looked at, if these have one of that name."""
+    def offer(self, sections: Sequence[Section], actions: Actions, keep_place: bool) -> None:
+        """Stays on the section last looked at, if these have one of that name; and perhaps as far down it."""
+        before = self.stack.currentWidget()
         self._sections, self._actions = {section.title: section for section in sections}, actions
         for page in self._pages.values():
             self.stack.removeWidget(page)
@@ -49,6 +50,10 @@ class Sections(QWidget):
         )
         _set_tabs(self.details, details)
         self.open(self._wanted if self._wanted in self._sections else sections[0].title)
+        page = self.stack.currentWidget()
+        if keep_place and isinstance(before, QScrollArea) and isinstance(page, QScrollArea):
+            page.verticalScrollBar().setMaximum(before.verticalScrollBar().maximum())
+            page.verticalScrollBar().setValue(before.verticalScrollBar().value())
 
     def open(self, title: str) -> None:
         """Pages are built when first looked at. The tree keeps one view, so that it stays put as the search ends."""

@@ -93,6 +93,21 @@ def test_a_decision_that_arrives_does_not_wipe_the_next_case(user):
     assert dialog.view.focusWidget().text() == "qui"
 
 
+def test_a_follow_up_leaves_the_reader_where_they_were(user):
+    user.monkeypatch.setattr("gui.runs.holds_out_unasked", lambda _: False)
+    user.open_example("clinic")
+    user.run()
+    user.tab("Tests")
+    stack = user.space.results.sections.stack
+    before = stack.currentWidget()
+    user.wait(lambda: before.verticalScrollBar().maximum() > 30)
+    before.verticalScrollBar().setValue(30)
+    user.press("Check now")
+    user.wait()
+    assert stack.currentWidget() is not before
+    assert stack.currentWidget().verticalScrollBar().value() == 30
+
+
 def test_rows_of_a_large_table_are_removed_in_the_background_and_come_back(user):
     user.monkeypatch.setattr("gui.editor.cases.CELLS_COPIED_AT_ONCE", 0)
     user.open_example("pumps")

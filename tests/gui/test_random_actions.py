@@ -5,6 +5,7 @@ For a long run, set REDUCTA_STEPS=500 and REDUCTA_SEEDS=10-30, and give pytest `
 
 import os
 import random
+import time
 
 import pytest
 from PySide6.QtCore import Qt
@@ -20,7 +21,8 @@ STEPS = int(os.environ.get("REDUCTA_STEPS", "70"))
 FIRST_SEED, LAST_SEED = map(int, os.environ.get("REDUCTA_SEEDS", "0-2").split("-"))
 TABLES = ["pumps", "noise", "clinic", "wine", "suppliers", "seedlings", "wine-measured"]
 TEXTS = ["1", "2.5", "yes", "YES", "?", "2024-01-02", "<b>", "007"]
-HOW_OFTEN = {"do_run_or_stop": 3, "do_wait": 3, "do_undo": 3, "do_look": 3, "do_stop_and_go_on": 2}
+HOW_OFTEN = {"run_or_stop": 3, "wait": 3, "undo": 3, "look": 3, "type": 2, "stop_and_go_on": 2, "switch_method": 2}
+HOW_OFTEN |= {"close_mid_run": 0.4, "switch_table": 0.6, "reopen": 0.6}  # each wipes the history of edits
 
 
 def inputs_of(study):
@@ -52,7 +54,7 @@ class Wanderer:
     def wander(self, steps):
         names = [name for name in dir(self) if name.startswith("do_")]
         for step in range(steps):
-            (name,) = self.draw.choices(names, [HOW_OFTEN.get(name, 1) for name in names])
+            (name,) = self.draw.choices(names, [HOW_OFTEN.get(name.removeprefix("do_"), 1) for name in names])
             print(step, name)  # shown if the test fails
             getattr(self, name)()
             self.check()
@@ -151,7 +153,8 @@ class Wanderer:
     def do_fix(self):
         self.user.tab("Check")
         self.user.space.checker.hurry()
-        if self.user.findings():
+        self.user.wait(lambda: self.user.space.checker.is_current)
+        if self.user.space.check.cards:
             card = self.draw.choice(self.user.space.check.cards)
             self.user.click(self.draw.choice([card, *card.findChildren(QPushButton)]))
 
@@ -182,7 +185,8 @@ class Wanderer:
         self.user.command("Run", "Stop")
 
     def do_wait(self):
-        self.user.wait(lambda: self.user.space.runs.live is not None or not self.user.space.runs.searching)
+        runs, end = self.user.space.runs, time.monotonic() + 2  # some long searches show nothing on the way
+        self.user.wait(lambda: runs.live is not None or not runs.searching or time.monotonic() > end)
 
     def do_stop_and_go_on(self):
         space = self.user.space
