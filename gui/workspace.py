@@ -74,7 +74,8 @@ class Workspace(QSplitter):
         self.cases.update()  # the check has judged the kinds of any long columns
 
     def abandon(self) -> None:
-        """Ends the work done in the background for this study."""
+        """Ends this study's work in the background, and closes its side windows."""
+        self.results.close_new_cases()
         self.runs.abandon()
         self.checker.close()
 

@@ -103,6 +103,12 @@ class ResultPane(QWidget):
         self._document.change("adopt a set", method=method, options=options)
         self._runs.start()
 
+    def close_new_cases(self) -> None:
+        """PySide corrupts its memory if a grid is destroyed with a cell still being typed in."""
+        for dialog in self._dialogs.values():
+            dialog.view.commit_typing()
+            dialog.close()
+
     def open_new_cases(self) -> NewCases | None:
         """Each run keeps its own cases, so closing their window loses nothing."""
         run = self._runs.current

@@ -91,6 +91,8 @@ def test_a_decision_that_arrives_does_not_wipe_the_next_case(user):
     user.wait()
     assert dialog.sheet.decided
     assert dialog.view.focusWidget().text() == "qui"
+    user.window.close()
+    assert not dialog.isVisible() and dialog.view.state() != dialog.view.State.EditingState
 
 
 def test_a_follow_up_leaves_the_reader_where_they_were(user):
@@ -121,3 +123,16 @@ def test_rows_of_a_large_table_are_removed_in_the_background_and_come_back(user)
     assert texts(user.space.document.table) == before
     user.window.redo.trigger()
     assert texts(user.space.document.table) == before[:3] + before[5:]
+
+
+@pytest.mark.parametrize("column", [0, 1], ids=["field", "list"])
+def test_closing_ends_the_editing_of_a_cell(user, column):
+    user.open_example("pumps")
+    user.tab("Columns")
+    view = user.space.columns.panel.view
+    user.go_to(view, 1, column)
+    view.edit(view.currentIndex())
+    user.qtbot.wait(20)
+    assert view.state() == view.State.EditingState
+    assert user.window.close()
+    user.wait(lambda: view.state() != view.State.EditingState)
