@@ -1,6 +1,7 @@
 """Measures how the window feels: `python benchmarks/window.py [starts] [stop] [methods] [--table FILE]`.
 
-Needs Linux and a display. Each start is a new process, with scratch folders for its settings and its kernels.
+Needs Linux and a display. Each start is a new process, with scratch folders for its settings. With no part named,
+all are measured, which takes several minutes.
 """
 
 import argparse
@@ -135,7 +136,7 @@ def measure(parts: list[str], hard_table: Path | None, scratch: Path) -> None:
     from engine.files.table_writers import write_table
 
     def spawn(*arguments: object, **folders: str) -> None:
-        folders |= {"XDG_CONFIG_HOME": str(scratch), "XDG_DATA_HOME": str(scratch)}
+        folders |= dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME"), tempfile.mkdtemp(dir=scratch))
         subprocess.run([sys.executable, __file__, "child", *map(str, arguments)], env=os.environ | folders, check=True)
 
     def saved(study: "Study") -> Path:

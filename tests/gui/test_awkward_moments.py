@@ -132,7 +132,11 @@ def test_closing_ends_the_editing_of_a_cell(user, column):
     view = user.space.columns.panel.view
     user.go_to(view, 1, column)
     view.edit(view.currentIndex())
-    user.qtbot.wait(20)
+    if column:
+        user.wait(lambda: QApplication.activePopupWidget() is not None)
+        QApplication.activePopupWidget().close()
+        user.window.activateWindow()
+        user.wait(user.window.isActiveWindow)
     assert view.state() == view.State.EditingState
     assert user.window.close()
     user.wait(lambda: view.state() != view.State.EditingState)
