@@ -1,7 +1,7 @@
 """Measures how the window feels: `python benchmarks/window.py [starts] [stop] [methods] [--table FILE]`.
 
 Needs Linux and a display. Each start is a new process, with scratch folders for its settings. With no part named,
-all are measured, which takes several minutes.
+all are measured, which takes about a quarter of an hour.
 """
 
 import argparse
@@ -30,6 +30,7 @@ PARTS = ["starts", "stop", "methods"]
 USUAL_ROWS, ATTRIBUTES = 500, 12
 HARD = (20_000, 40)
 SECONDS_WATCHED = 3
+PATIENCE = 30  # seconds, after which a follow-up or an export is stopped
 
 
 def line(*cells: object) -> None:
@@ -68,6 +69,14 @@ class User:
 
     def run(self) -> Wait:
         return self.wait(self.space.method.run.click, lambda: self.space.runs.current)
+
+    def patiently(self, action: Callable[[], object] = lambda: None) -> str:
+        jobs, end = self.window.jobs, time.perf_counter() + PATIENCE
+        wait = self.wait(action, lambda: not jobs.tasks or time.perf_counter() > end)
+        if not jobs.active:
+            return str(wait)
+        self.wait(jobs.stop_all)
+        return f"over {wait}"
 
     def check(self) -> Wait:
         return self.wait(lambda: None, lambda: self.space.checker.is_current and not self.window.jobs.tasks)
@@ -112,12 +121,12 @@ def methods(user: User, table: str) -> None:
         opened, checked = user.open(partial(user.window.opener.open_file, Path(table))), user.check()
         user.space.document.change("choose a method", method=method.id, options={MY_SUBSET.key: "a0, a1, a2"})
         user.check()
-        answered, followed, sections = user.run(), user.rest(), user.space.results.sections
+        answered, followed, sections = user.run(), user.patiently(), user.space.results.sections
         tabs = {title: waited(partial(sections.open, title)) for title in sections.titles}
         slowest = max(tabs, key=lambda title: tabs[title].stall)
         drawn = Wait(sum(tab.seconds for tab in tabs.values()), tabs[slowest].stall)
-        exported = user.wait(user.space.results.export.click)
-        assert user.window.messages.text.text().startswith("Saved")
+        exported = user.patiently(user.space.results.export.click)
+        assert exported.startswith("over") or user.window.messages.text.text().startswith("Saved")
         line(f"`{method.id}`", opened, checked, answered, followed, drawn, slowest, exported)
 
 
