@@ -49,8 +49,8 @@ class Warmer(QObject):
         while self._window.jobs.tasks and time.monotonic() < patience:  # a busy worker would slow the next steps
             yield False
         for name in VIEWS:
-            import_module(name)
             gc.freeze()  # libraries stay for good, and going through them would stall each full collection
+            import_module(name)
             yield False
         self._clock.stop()
         pause = QTimer(self, singleShot=True, interval=AFTER_DRAWING)
