@@ -50,10 +50,10 @@ class Sections(QWidget):
         )
         _set_tabs(self.details, details)
         self.open(self._wanted if self._wanted in self._sections else sections[0].title)
-        page = self.stack.currentWidget()
-        if keep_place and isinstance(before, QScrollArea) and isinstance(page, QScrollArea):
-            page.verticalScrollBar().setMaximum(before.verticalScrollBar().maximum())
-            page.verticalScrollBar().setValue(before.verticalScrollBar().value())
+        now = self.stack.currentWidget()
+        if keep_place and isinstance(before, QScrollArea) and isinstance(now, QScrollArea):
+            now.verticalScrollBar().setMaximum(before.verticalScrollBar().maximum())
+            now.verticalScrollBar().setValue(before.verticalScrollBar().value())
 
     def open(self, title: str) -> None:
         """Pages are built when first looked at. The tree keeps one view, so that it stays put as the search ends."""
