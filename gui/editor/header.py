@@ -1,7 +1,7 @@
 """A header that paints its own sections. Qt's own asks about every selected cell, which freezes a large table."""
 
 from PySide6.QtCore import QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter, QPen
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from gui.theme import colours
@@ -10,6 +10,7 @@ SUBTITLE = Qt.ItemDataRole.UserRole
 MARK = Qt.ItemDataRole.UserRole + 1  # a section that gives any text for this, even none, has a button for its menu
 PADDING = 6
 BUTTON = 18
+ROW_TITLES_MEASURED = 12
 
 
 class Header(QHeaderView):
@@ -45,6 +46,14 @@ class Header(QHeaderView):
         else:
             super().mousePressEvent(event)
 
+    def sizeHint(self) -> QSize:
+        """Qt's own measures 200 sections, at every change of layout. Columns' titles are all of one height."""
+        count, size = self.count(), QSize(0, 0)
+        first = min(count, ROW_TITLES_MEASURED if self.orientation() == Qt.Orientation.Vertical else 1)
+        for section in {*range(first), count - 1} if count else ():
+            size = size.expandedTo(self.sectionSizeFromContents(section))
+        return size
+
     def sectionSizeFromContents(self, section: int) -> QSize:
         sizes = [
             (QFontMetrics(font).horizontalAdvance(text), QFontMetrics(font).height())
@@ -52,6 +61,9 @@ class Header(QHeaderView):
         ]
         width = max((width for width, _ in sizes), default=0) + BUTTON * (self._mark(section) is not None)
         return QSize(min(240, width + 2 * PADDING + 4), sum(height for _, height in sizes) + 8)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)  # keeps the GIL, as in SheetView
 
     def paintSection(self, painter: QPainter, rect: QRect, section: int) -> None:
         def ask(role: Qt.ItemDataRole) -> object:

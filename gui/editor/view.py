@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 
 from PySide6.QtCore import QAbstractItemModel, QItemSelectionModel, QMimeData, QModelIndex, QPoint, Qt, QTimer, Signal
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractItemDelegate,
     QApplication,
@@ -58,7 +58,7 @@ class SheetView(QTableView):
         self.setTabKeyNavigation(True)
         self.command("Cut", self.cut, Keys.Cut)
         self.command("Paste", self.paste, Keys.Paste)
-        self.command("Clear", self.clear, Keys.Delete)
+        self.command("Clear", self.clear, Keys.Delete, "Backspace")  # which a Mac calls Delete
         self.command("Fill down", self.fill_down, "Ctrl+D")
 
     def command(self, text: str, action: Callable[[], object], *keys: Keys | str) -> QAction:
@@ -147,6 +147,10 @@ class SheetView(QTableView):
     def height_for(self, rows: int) -> int:
         return self.horizontalHeader().sizeHint().height() + rows * self.verticalHeader().defaultSectionSize() + 2
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Called from Python, it keeps the GIL; otherwise each question about a cell would wait for a busy worker."""
+        super().paintEvent(event)
+
     def focusNextPrevChild(self, onward: bool) -> bool:
         """Tab goes from cell to cell, and out of the grid at either end."""
         here, last = self.currentIndex(), (self.sheet.height - 1, len(self.sheet.titles) - 1)
@@ -187,6 +191,11 @@ class _Delegate(QStyledItemDelegate):
         box.activated.connect(lambda: self.closeEditor.emit(box))
         QTimer.singleShot(0, box, box.showPopup)
         return box
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        """Qt calls this whenever the sheet is refreshed, which must not undo the typing."""
+        if not (isinstance(editor, QLineEdit) and editor.isModified()):
+            super().setEditorData(editor, index)
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Index) -> None:
         text, sheet = editor.property("currentText" if isinstance(editor, QComboBox) else "text"), self._view.sheet

@@ -13,7 +13,6 @@ from engine.contracts.options import Names
 from engine.methods.min_cost import MY_SUBSET
 from gui.document import Document
 from gui.file_commands import FileCommands
-from gui.jobs import Jobs
 from gui.layouts import column, holder, row
 from gui.messages import MessageBar
 from gui.results.answer import Answer
@@ -21,17 +20,18 @@ from gui.results.guide import Guide
 from gui.results.new_cases import NewCases
 from gui.results.page import Actions
 from gui.results.sections import Sections
-from gui.runs import Runs
+from gui.runs import Run, Runs
 from gui.widgets import Chooser, button
 
 
 class ResultPane(QWidget):
     open_reduced = Signal(object)  # a function that makes the study, which may take a while
 
-    def __init__(self, document: Document, runs: Runs, files: FileCommands, jobs: Jobs) -> None:
+    def __init__(self, document: Document, runs: Runs, files: FileCommands) -> None:
         super().__init__()
-        self._document, self._runs, self._files, self._jobs = document, runs, files, jobs
+        self._document, self._runs, self._files = document, runs, files
         self._report: Report | None = None
+        self._run: Run | None = None  # whose report that is
         self._dialogs: dict[int, NewCases] = {}
         self.earlier = Chooser("Runs", lambda number: runs.select(int(number)))
         self.export = button("Export to Excel…", files.export, icon="export")
@@ -66,13 +66,15 @@ class ResultPane(QWidget):
         )
         self._show_state()
         if live:
-            self._show(Report("", "", live.sentence, [Section(live.tree.title, [live.tree])]))
+            self._show(Report("", "", live.sentence, [Section(live.tree.title, [live.tree])]), None)
         elif run and run.report is not self._report:
-            self._show(run.report)
+            self._show(run.report, run)
 
     def _show_state(self) -> None:
         run = self._runs.current
-        if self._runs.live or not run:
+        if self._runs.live and self._runs.live_revision != self._document.revision:
+            self.state.say("Out of date: the inputs have changed since this search began.", "warning")
+        elif self._runs.live or not run:
             self.state.hide()
         elif run.revision != self._document.revision:
             offer = None if self._runs.searching else ("Run again", self._runs.start)
@@ -89,19 +91,23 @@ class ResultPane(QWidget):
         else:
             self.state.hide()
 
-    def _show(self, report: Report) -> None:
-        self._report = report
+    def _show(self, report: Report, run: Run | None) -> None:
+        same_run, self._report, self._run = run is self._run, report, run
         self.sentence.say(report.lead, report.rest)
-        result = self._runs.current.result if self._runs.current else None
-        open_table = partial(self.open_reduced.emit, result.reduced_study) if result else None
-        self.sections.offer(
-            report.sections, Actions(self._files.save_picture, self._document.pointed_at.emit, self._adopt, open_table)
-        )
+        open_table = partial(self.open_reduced.emit, run.result.reduced_study) if run and run.result else None
+        actions = Actions(self._files.save_picture, self._document.pointed_at.emit, self._adopt, open_table)
+        self.sections.offer(report.sections, actions, keep_place=same_run)  # a follow-up may come while it is read
 
     def _adopt(self, method: str, names: Sequence[str]) -> None:
         options = {**self._document.study.options, MY_SUBSET.key: Names.joined(names)}
         self._document.change("adopt a set", method=method, options=options)
         self._runs.start()
+
+    def close_new_cases(self) -> None:
+        """PySide corrupts its memory if a grid is destroyed with a cell still being typed in."""
+        for dialog in self._dialogs.values():
+            dialog.view.commit_typing()
+            dialog.close()
 
     def open_new_cases(self) -> NewCases | None:
         """Each run keeps its own cases, so closing their window loses nothing."""
@@ -110,9 +116,7 @@ class ResultPane(QWidget):
             self._document.refused.emit(InputError("New cases need a fresh result. Press Run first."))
             return None
         if run.number not in self._dialogs:
-            self._dialogs[run.number] = NewCases(
-                self, run.result.without_search(), run.title, self._jobs, self._files.folder, self._files.source
-            )
+            self._dialogs[run.number] = NewCases(self, run.result.without_search(), run.title, self._files.errands)
         self._dialogs[run.number].show()
         self._dialogs[run.number].raise_()
         return self._dialogs[run.number]
