@@ -3,13 +3,15 @@
 import os
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from typing import TypeVar
 
 Part = TypeVar("Part")
 Done = TypeVar("Done")
 
 CORES = os.cpu_count() or 1
-WORK_WORTH_SHARING = 400_000  # in cells visited; less is done sooner than threads start
+WORK_WORTH_SHARING = 200_000  # in cells visited; less is done sooner than threads wake
+THREAD_NAME = "kernels"
 
 
 def cores_for(work: float) -> int:
@@ -17,11 +19,16 @@ def cores_for(work: float) -> int:
 
 
 def on_cores(do: Callable[[Part], Done], parts: Sequence[Part], cores: int) -> list[Done]:
-    """In the order of the parts. If one raises, those not yet begun are dropped."""
+    """In the order of the parts. If one raises, those not yet begun are dropped. A part must not share out work."""
     if min(cores, len(parts)) <= 1:
         return [do(part) for part in parts]
-    with ThreadPoolExecutor(cores) as pool:
-        return list(pool.map(do, parts))
+    return list(_pool(cores, os.getpid()).map(do, parts))
+
+
+@cache
+def _pool(cores: int, _process: int) -> ThreadPoolExecutor:
+    """Kept, since new threads take a millisecond to reach their cores. A forked process needs its own."""
+    return ThreadPoolExecutor(cores, THREAD_NAME)
 
 
 def slices(count: int, most: int, cores: int) -> list[slice]:

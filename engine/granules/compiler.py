@@ -99,5 +99,8 @@ def kernel(function: Function) -> Function:
 
 
 def routine(function: Function) -> Function:
-    """Code that becomes part of the kernels that call it, and stays plain Python for everyone else."""
+    """Code that becomes part of the kernels that call it, and stays plain Python for everyone else.
+
+    One that both kernels and other routines call is compiled twice, which the first run has to wait for.
+    """
     return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))

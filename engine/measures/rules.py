@@ -95,21 +95,26 @@ def score_mixed(rule: Rule, counts: Integers, classes: Integers, size: int) -> f
     return score
 
 
+@routine
+def _judge_block(rule: Rule, counts: Integers, classes: Integers) -> tuple[float, int]:
+    size = present = 0
+    for class_ in range(len(counts)):
+        classes[present] = class_
+        present += counts[class_] > 0
+        size += counts[class_]
+    if present > 1:
+        score = score_mixed(rule, counts, classes[:present], size)
+    else:
+        score = size * rule.pure[classes[0]] + (size == 1) * rule.surcharge[classes[0]]
+    total_each_action(rule, counts, classes[:present])
+    return score, best_action(rule, -1)
+
+
 @kernel
 def judge_blocks(rule: Rule, counts: Integers, classes: Integers, scores: Floats, actions: Integers) -> None:
     """Fills in each block's score, and the action that is best on all its rows."""
     for block in range(len(counts)):
-        size = present = 0
-        for class_ in range(counts.shape[1]):
-            classes[present] = class_
-            present += counts[block, class_] > 0
-            size += counts[block, class_]
-        if present > 1:
-            scores[block] = score_mixed(rule, counts[block], classes[:present], size)
-        else:
-            scores[block] = size * rule.pure[classes[0]] + (size == 1) * rule.surcharge[classes[0]]
-        total_each_action(rule, counts[block], classes[:present])
-        actions[block] = best_action(rule, -1)
+        scores[block], actions[block] = _judge_block(rule, counts[block], classes)
 
 
 def judge(rule: Rule, counts: Integers) -> tuple[Floats, Integers]:

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QEvent, QItemSelection, QItemSelectionModel, QPoint, QSettings, Qt
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMenu
 
+from engine.contracts import cores
 from engine.contracts.errors import InputError
 from engine.contracts.job import Job
 from engine.files.project import write_project
@@ -17,7 +18,8 @@ PATIENCE = 90_000
 
 def python_threads():
     """Such as the engine's pools. Python also lists each QThread that it has met, and never forgets it."""
-    return {thread for thread in threading.enumerate() if not isinstance(thread, threading._DummyThread)}
+    threads = (thread for thread in threading.enumerate() if not isinstance(thread, threading._DummyThread))
+    return {thread for thread in threads if not thread.name.startswith(cores.THREAD_NAME)}  # kept, one for each core
 
 
 class User:
