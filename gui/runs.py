@@ -7,7 +7,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal, Slot
 
-from engine.analysis.follow_ups import holds_out_unasked, with_explanation, with_held_out
+from engine.analysis.follow_ups import holds_out_unasked, with_explanation, with_held_out, with_unasked_held_out
 from engine.analysis.result import Result, go_on, solve
 from engine.contracts.blocks import Report
 from engine.contracts.job import Job, Snapshot
@@ -16,6 +16,7 @@ from engine.reports.report import headline, report_of
 from gui.document import Document
 from gui.jobs import Jobs, Task
 
+HOLDING_OUT = "Checking on held-out cases"
 MOST_RUNS_KEPT = 20
 NO_REVISION = -1
 
@@ -126,12 +127,12 @@ class Runs(QObject):
 
     def hold_out(self) -> None:
         if self.current:
-            self._complete(self.current, "Checking on held-out cases", with_held_out)
+            self._complete(self.current, HOLDING_OUT, with_held_out)
 
     def _follow_up(self, run: Run) -> None:
         if run.result and not self.searching:
             if holds_out_unasked(run.result):
-                self.hold_out()
+                self._complete(run, HOLDING_OUT, with_unasked_held_out)
             elif run.result.rules is None:
                 self._complete(run, "Working out why", with_explanation)
 

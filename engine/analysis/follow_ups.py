@@ -1,5 +1,6 @@
 """What follows an answer without holding it up: the held-out check, the reasons, the rules and the alternatives."""
 
+import math
 from dataclasses import replace
 
 from engine.analysis.firmness import firmness
@@ -27,17 +28,28 @@ def holds_out_unasked(result: Result) -> bool:
     is_quick = answer.guarantee is not Guarantee.STOPPED and answer.seconds * FOLDS < SECONDS_UNASKED
     is_quick &= not by_rules or len(result.outcome.rows) <= ROWS_UNASKED
     can_be_right = bool(result.outcome.sizes.max() > 1)  # a class of one row is never met again
-    return can_hold_out(result) and can_be_right and (is_quick or isinstance(answer, CostAnswer))
+    is_wanted = can_be_right and not result.is_slow_to_hold_out and (is_quick or isinstance(answer, CostAnswer))
+    return is_wanted and can_hold_out(result)
 
 
-def with_held_out(result: Result, job: Job) -> Result:
+def with_held_out(result: Result, job: Job, work: float = math.inf) -> Result:
     if not can_hold_out(result):
         return result
     method = result.method.same_answer_as or result.method
     try:
-        return replace(result, held_out=cross_validate(result.study, result.outcome, method, result.settings, job))
+        return replace(
+            result, held_out=cross_validate(result.study, result.outcome, method, result.settings, work, job)
+        )
+    except Stopped:
+        job.check()
+        return replace(result, is_slow_to_hold_out=True)
     except InputError as error:  # a fold can fail where the whole table did not
         return _undone(result, "held-out", f"There is no held-out check. {error}")
+
+
+def with_unasked_held_out(result: Result, job: Job) -> Result:
+    """Gives up, so that the check is offered instead, if a fold's rules turn out to take long."""
+    return with_held_out(result, job, WORK_ON_RULES / 2) if holds_out_unasked(result) else result
 
 
 def with_explanation(result: Result, job: Job) -> Result:
@@ -68,7 +80,7 @@ def with_explanation(result: Result, job: Job) -> Result:
 
 def completed(result: Result, job: Job) -> Result:
     """With everything that a workbook holds."""
-    return with_explanation(with_held_out(result, job) if holds_out_unasked(result) else result, job)
+    return with_explanation(with_unasked_held_out(result, job), job)
 
 
 def _undone(result: Result, part: str, reason: str) -> Result:

@@ -67,8 +67,13 @@ class HeldOut:
         }
 
 
-def cross_validate(study: Study, outcome: Outcome, method: Method, settings: Settings, job: Job) -> HeldOut:
-    """Cuts, selection and decisions are all learnt again in each fold. It takes two rows or more."""
+def cross_validate(
+    study: Study, outcome: Outcome, method: Method, settings: Settings, work_to_decide: float, job: Job
+) -> HeldOut:
+    """Cuts, selection and decisions are all learnt again in each fold. It takes two rows or more.
+
+    Raises Stopped if a fold needs more than `work_to_decide` for its decisions.
+    """
     rows, count = len(outcome.rows), min(FOLDS, len(outcome.rows))
     fold_of, cells = stratified_folds(outcome.codes, count), rows * len(study.table.conditions)
     allowance = max(WORK_PER_FOLD, WORK_PER_CELL * cells) if method.can_stop_early else np.inf
@@ -81,7 +86,9 @@ def cross_validate(study: Study, outcome: Outcome, method: Method, settings: Set
         job.check()
         decider = decider_for(study.table, known, method, settings, answer)
         decisions = decider.decide(
-            [Cells(c.cells.array[outcome.rows[held]]) for c in decider.columns], int(held.sum()), quietly
+            [Cells(c.cells.array[outcome.rows[held]]) for c in decider.columns],
+            int(held.sum()),
+            job.side_job(work_to_decide),
         )
         decided[held], truth[held], matched[held] = (
             decisions.labels,

@@ -34,6 +34,7 @@ class Result:
     answer: Answer
     unfinished: Solver | None  # a stopped search, which can go on
     held_out: HeldOut | None = None
+    is_slow_to_hold_out: bool = False  # found so by trying
     why: Why | None = None
     firmness: Firmness | None = None
     rules: Sequence[Rule] | None = None  # None until the explanation has been worked out

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.contracts.job import Job
 from engine.granules.bits import Words
@@ -16,6 +17,9 @@ class _Room(NamedTuple):
     rows: Words  # that the rule matches
     words: Integers  # the places where `rows` is not empty
     useful: Integers  # the conditions that may still help
+    changes: Integers  # the words in which each condition differs from the one before, where those are few
+    change_ends: Integers
+    has_few_changes: NDArray[np.bool_]
 
 
 def cover(
@@ -30,7 +34,7 @@ def cover(
     matches: list[Words] = []
     left, forbidden = goal, everyone & ~allowed
     rule, useful = np.empty((2, len(conditions) + 1), np.int64)
-    room = _Room(rule, everyone.copy(), np.empty(len(everyone), np.int64), useful)
+    room = _Room(rule, everyone.copy(), np.empty(len(everyone), np.int64), useful, *_changes(conditions))
     while left.any():
         length, work = _next_rule(conditions, everyone, left, forbidden, by_purity, room)
         job.check(work)
@@ -47,6 +51,14 @@ def cover(
     return needed[::-1]
 
 
+def _changes(conditions: Words) -> tuple[Integers, Integers, NDArray[np.bool_]]:
+    """One threshold differs from the next in a few rows, so its counts follow from that one's."""
+    differs = conditions != np.roll(conditions, 1, axis=0)
+    are_few = 3 * differs.sum(axis=1) < conditions.shape[1]
+    differs[~are_few] = False
+    return np.flatnonzero(differs) % conditions.shape[1], np.append(0, differs.sum(axis=1).cumsum()), are_few
+
+
 @kernel
 def _next_rule(
     conditions: Words, everyone: Words, left: Words, forbidden: Words, by_purity: bool, room: _Room
@@ -60,8 +72,10 @@ def _next_rule(
         for word in range(len(everyone)):
             room.words[words] = word
             words += room.rows[word] != 0
-        work += useful * words
-        room.rule[length], useful = _best_condition(conditions, left, forbidden, by_purity, room, useful, words)
+        room.rule[length], useful, visited = _best_condition(
+            conditions, left, forbidden, by_purity, room, useful, words
+        )
+        work += visited
         if not useful:
             return -1, work
         length += 1
@@ -96,21 +110,39 @@ def _overreaches(conditions: Words, everyone: Words, forbidden: Words, room: _Ro
 @routine
 def _best_condition(
     conditions: Words, left: Words, forbidden: Words, by_purity: bool, room: _Room, useful: int, words: int
-) -> tuple[int, int]:
-    """And how many are still useful: they keep some row still to cover, and shut out some forbidden one."""
-    best, best_first, best_second, helpful = -1, -1.0, 0, 0
+) -> tuple[int, int, int]:
+    """Also the work, and how many are still useful: they keep some row still to cover, and shut out a forbidden one."""
+    best, best_first, best_second, helpful, work = -1, -1.0, 0, 0, 0
+    last, kept, size, shut_out = -2, 0, 0, 0
     for place in range(useful):
-        candidate, kept, size, shut_out = room.useful[place], 0, 0, np.uint64(0)
-        condition = conditions[candidate]
-        for word in room.words[:words]:
-            narrowed = condition[word] & room.rows[word]
-            kept += count_bits(narrowed & left[word])
-            size += count_bits(narrowed)
-            shut_out |= (room.rows[word] ^ narrowed) & forbidden[word]
+        candidate = room.useful[place]
+        changed = room.changes[room.change_ends[candidate] : room.change_ends[candidate + 1]]
+        follows = candidate == last + 1 and room.has_few_changes[candidate] and 2 * len(changed) < words
+        if follows:
+            more_kept, more, more_shut_out = _count(conditions[last], left, forbidden, room.rows, changed)
+            kept, size, shut_out = kept - more_kept, size - more, shut_out - more_shut_out
+        else:
+            changed, kept, size, shut_out = room.words[:words], 0, 0, 0
+        more_kept, more, more_shut_out = _count(conditions[candidate], left, forbidden, room.rows, changed)
+        kept, size, shut_out, last = kept + more_kept, size + more, shut_out + more_shut_out, candidate
+        work += 4 + len(changed) * (1 + follows)
         if kept and shut_out:
             room.useful[helpful] = candidate
             helpful += 1
             first, second = (kept / size, kept) if by_purity else (float(kept), -size)
             if first > best_first or (first == best_first and second > best_second):
                 best, best_first, best_second = candidate, first, second
-    return best, helpful
+    return best, helpful, work
+
+
+@routine
+def _count(condition: Words, left: Words, forbidden: Words, rows: Words, words: Integers) -> tuple[int, int, int]:
+    """Of `rows` in these words: those still to cover that it keeps, all that it keeps, and the forbidden shut out."""
+    kept = size = shut_out = 0
+    for place in range(len(words)):
+        word = np.uint64(words[place])
+        narrowed = condition[word] & rows[word]
+        kept += count_bits(narrowed & left[word])
+        size += count_bits(narrowed)
+        shut_out += count_bits((rows[word] ^ narrowed) & forbidden[word])
+    return kept, size, shut_out

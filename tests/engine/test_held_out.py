@@ -79,3 +79,10 @@ def test_a_long_table_is_not_held_out_unasked_where_each_fold_learns_rules(monke
 def test_a_table_with_one_row_of_each_outcome_is_not_held_out_unasked():
     assert completed(run(example("digits")), Job()).held_out is None
     assert completed(run(example("seedlings")), Job()).held_out
+
+
+def test_a_check_whose_rules_take_long_is_left_to_be_asked_for(monkeypatch):
+    monkeypatch.setattr(follow_ups, "WORK_ON_RULES", 100)
+    result = completed(run(example("suppliers")), Job())
+    assert (result.held_out, holds_out_unasked(result)) == (None, False)
+    assert with_held_out(result, Job()).held_out

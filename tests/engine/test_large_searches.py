@@ -7,12 +7,12 @@ from engine.contracts import cores
 from engine.contracts.job import Job
 from engine.contracts.options import settle
 from engine.granules import cases
-from engine.granules.bits import unpacked
+from engine.granules.bits import packed, unpacked
 from engine.granules.discernibility import ClauseScan
 from engine.measures import mixed
 from engine.methods import boundary
 from engine.methods.catalogue import METHODS
-from engine.search import exact, lanes
+from engine.search import covering, exact, lanes
 from engine.search.cost_lane import CostLane
 from engine.table.coding import outcome_of
 from engine.table.prices import random_prices
@@ -117,3 +117,14 @@ def test_every_set_met_is_either_recorded_or_counted_below_a_recorded_one():
     assert tree.nodes["unrecorded"].sum() > 10_000
     filed = np.count_nonzero(~np.isnan(tree.nodes["to_beat"]))
     assert filed + tree.nodes["unrecorded"].sum() == sum(tree.counts)
+
+
+def test_thresholds_counted_from_their_neighbours_give_the_same_rules(monkeypatch):
+    values = np.random.default_rng(2).integers(0, 300, (3, 1000))
+    conditions = packed(np.vstack([column >= np.arange(300)[:, None] for column in values]))
+    everyone, goal = packed(np.ones(1000, bool)), packed(values.sum(axis=0) > 500)
+    *changes, are_few = covering._changes(conditions)
+    rules = covering.cover(conditions, everyone, goal, goal, True, Job())
+    assert are_few.mean() > 0.5 and len(rules) > 20
+    monkeypatch.setattr(covering, "_changes", lambda _: (*changes, np.zeros_like(are_few)))
+    assert covering.cover(conditions, everyone, goal, goal, True, Job()) == rules
