@@ -91,7 +91,7 @@ def clinic(camera: Camera) -> None:
     camera.take("answer", card_of(space.results))
     space.results.sections.open("Rules")
     camera.take("rules", card_of(space.results))
-    camera.window.resize(FOR_PANES[0], 750)  # for the whole chart of the mistakes
+    camera.window.resize(FOR_PANES[0], 790)  # for the whole chart of the mistakes
     show_input(space, "Mistakes")
     camera.take("mistakes", card_of(space.tabs))
     space.results.sections.open("Alternatives")

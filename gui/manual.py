@@ -4,11 +4,11 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QDesktopServices, QTextCursor
-from PySide6.QtWidgets import QListWidget, QMainWindow, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMainWindow, QWidget
 
 from gui.keys import Keys, command
 from gui.layouts import column, holder, row
-from gui.manual_page import PageView, document_of, links_in
+from gui.manual_page import PageView, document_of, groups_in, links_in
 from gui.widgets import entry, label, named, tool
 
 START = "README.md"
@@ -22,10 +22,6 @@ class Manual(QMainWindow):
         self._folder = folder = folder.resolve()
         self._behind: list[tuple[Path, int]] = []  # pages, and how far down each was read
         self._ahead: list[tuple[Path, int]] = []
-        self._pages = {folder / START: "Contents"}
-        for text, target in links_in(document_of(folder / START)):
-            if (url := QUrl(target)).isRelative() and url.path().endswith(".md"):
-                self._pages.setdefault((folder / url.path()).resolve(), text)
         self.page = PageView(folder / START)
         self.page.anchorClicked.connect(self._follow)
         self.contents = named("Contents", QListWidget())
@@ -33,8 +29,11 @@ class Manual(QMainWindow):
         self.contents.setWordWrap(True)
         self.contents.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.contents.setFixedWidth(CONTENTS_WIDTH)
-        self.contents.addItems(list(self._pages.values()))
-        self.contents.currentRowChanged.connect(lambda place: self._go(list(self._pages)[place]))
+        self._pages = {folder / START: QListWidgetItem("Contents", self.contents)}
+        self._list_pages()
+        self.contents.currentItemChanged.connect(
+            lambda chosen: self._go(next(path for path, item in self._pages.items() if item is chosen))
+        )
         self.back = tool("back", "Back", lambda: self._retrace(self._behind, self._ahead))
         self.forward = tool("forward", "Forward", lambda: self._retrace(self._ahead, self._behind))
         self.wanted, self.outcome = entry("Find in the manual", hint="Find in the manual"), label(look="muted")
@@ -55,6 +54,22 @@ class Manual(QMainWindow):
 
     def open_page(self, name: str) -> None:
         self._go(self._folder / name)
+
+    def _list_pages(self) -> None:
+        """Those that the start page links to, under its headings."""
+        start = document_of(self._folder / START)
+        groups, group = groups_in(start), ""
+        for text, target in links_in(start):
+            url = QUrl(target)
+            path = (self._folder / url.path()).resolve()
+            if url.isRelative() and path.suffix == ".md" and path not in self._pages:
+                if groups[target] != group:
+                    heading = QListWidgetItem(group := groups[target], self.contents)
+                    heading.setFlags(Qt.ItemFlag.NoItemFlags)
+                    font = heading.font()
+                    font.setBold(True)
+                    heading.setFont(font)
+                self._pages[path] = QListWidgetItem(text, self.contents)
 
     def _follow(self, url: QUrl) -> None:
         if url.isRelative():
@@ -79,7 +94,8 @@ class Manual(QMainWindow):
         self.back.setEnabled(bool(self._behind))
         self.forward.setEnabled(bool(self._ahead))
         self.contents.blockSignals(True)
-        self.contents.setCurrentRow(self._place_in_contents())
+        item = self._pages.get(self.page.path)
+        self.contents.setCurrentRow(self.contents.row(item) if item else -1)
         self.contents.blockSignals(False)
 
     def _place_in_contents(self) -> int:

@@ -54,6 +54,18 @@ def links_in(document: QTextDocument) -> list[tuple[str, str]]:
     return links
 
 
+def groups_in(document: QTextDocument) -> dict[str, str]:
+    """The second-level heading under which each link's target is first met."""
+    groups: dict[str, str] = {}
+    heading = ""
+    for cursor, look in _runs(document):
+        if cursor.blockFormat().headingLevel() == 2:
+            heading = cursor.block().text()
+        if target := look.anchorHref():
+            groups.setdefault(target, heading)
+    return groups
+
+
 class PageView(QTextBrowser):
     def __init__(self, path: Path) -> None:
         super().__init__(openLinks=False)

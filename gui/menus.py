@@ -136,7 +136,7 @@ class Menus:
 
     def _run(self, menu: QMenu) -> None:
         jobs = self._window.jobs
-        self._for_study(menu, "&Run", lambda space: space.runs.start(), "F5")
+        self._for_study(menu, "&Run", lambda space: space.runs.start(), "F5").setAutoRepeat(False)
         stop = command(menu, "&Stop", jobs.stop_all, "Esc")
         stop.setEnabled(False)
         jobs.changed.connect(lambda: stop.setEnabled(bool(jobs.active)))

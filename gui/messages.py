@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QUrl
+from PySide6.QtCore import Qt, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices, QHideEvent
 from PySide6.QtWidgets import (
     QFrame,
@@ -15,6 +15,7 @@ from gui.layouts import row
 from gui.widgets import button, label, link, plain_caption, plain_tip, selectable, set_look, shortened
 
 Offer = tuple[str, Callable[[], object]]
+GOOD_NEWS_MILLISECONDS = 8000
 
 
 class MessageBar(QFrame):
@@ -30,6 +31,8 @@ class MessageBar(QFrame):
         self.offer = button("", self._accept)
         self._action: Callable[[], object] = self.hide
         self._closable = closable
+        self._expiry = QTimer(self)
+        self._expiry.timeout.connect(self._expire)
         self._row = row(self.text, self.offer, *([link("Dismiss", self.hide)] if closable else []), grow=self.text)
         self._row.setContentsMargins(10, 5, 6, 5)
         self.setLayout(self._row)
@@ -39,6 +42,7 @@ class MessageBar(QFrame):
         self._row.addWidget(widget)
 
     def say(self, text: str, tone: str = "note", offer: Offer | None = None) -> None:
+        self._expiry.stop()
         self.text.setText(text)
         set_look(self, tone, "tone")
         self.offer.setVisible(offer is not None)
@@ -51,11 +55,21 @@ class MessageBar(QFrame):
         else:  # it appears with the page it is put on; shown now, it would flash up as a window and take the focus
             self.setAttribute(Qt.WidgetAttribute.WA_WState_ExplicitShowHide, False)
 
+    def say_briefly(self, text: str, offer: Offer | None = None) -> None:
+        """Good news goes by itself."""
+        self.say(text, offer=offer)
+        self._expiry.start(GOOD_NEWS_MILLISECONDS)
+
     def say_saved(self, path: Path) -> None:
-        self.say(f"Saved {path.name}.", offer=("Open it", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path))))
+        self.say_briefly(f"Saved {path.name}.", ("Open it", lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(path))))
 
     def hideEvent(self, event: QHideEvent) -> None:
         self.hidden_at = time.monotonic()
+
+    def _expire(self) -> None:
+        if not (self.underMouse() or self.offer.hasFocus()):
+            self._expiry.stop()
+            self.hide()
 
     def _accept(self) -> None:
         if self._closable:

@@ -14,7 +14,7 @@ from engine.analysis.comparison.recipe import (
     values_in,
 )
 from engine.contracts.options import Option
-from gui.layouts import column, row
+from gui.layouts import column, holder, row
 from gui.panels.ticks import TickList
 from gui.widgets import Chooser, entry, label, plain_tip
 
@@ -38,7 +38,8 @@ class RecipeForm(QWidget):
         self.methods.setSpacing(0)
         self.methods.setFixedHeight(METHODS_IN_VIEW * (self.fontMetrics().height() + 8))
         self._sweeps, design = QFormLayout(verticalSpacing=4), QFormLayout(verticalSpacing=4)
-        self._sweep_hint = label("Give an option several values, with commas, to sweep it.", "small", wrap=True)
+        hint = label("Give an option several values, with commas, to sweep it.", "small", wrap=True)
+        self._sweep_heading = holder(column(label("Options of the methods", "heading"), hint, spacing=6))
         self.options = {key: self._entry(self._sweeps, one) for key, one in options_of(comparable_methods()).items()}
         self.design = {option.key: self._entry(design, option) for option in (*DESIGN, MEAN_LOSS)}
         self.classifiers = {key: QCheckBox(title) for key, title in CLASSIFIERS.items()}
@@ -51,9 +52,10 @@ class RecipeForm(QWidget):
         self.setLayout(
             column(
                 label("Methods", "heading"),
-                *(self.presets, self._paper, self.methods, self._sweep_hint, self._sweeps),
+                *(self.presets, self._paper, self.methods),
                 label("How they are judged", "heading"),
                 *(row(*self.classifiers.values(), None), design),
+                *(self._sweep_heading, self._sweeps),
                 label("Subsets found elsewhere", "heading"),
                 self.subsets,
                 spacing=6,
@@ -107,5 +109,5 @@ class RecipeForm(QWidget):
         offered = options_of(self._methods)
         for key, line in self.options.items():
             self._sweeps.setRowVisible(line, key in offered)
-        self._sweep_hint.setVisible(bool(offered))
+        self._sweep_heading.setVisible(bool(offered))
         self.changed.emit()

@@ -8,16 +8,28 @@ from gui.theme import colours
 
 SUBTITLE = Qt.ItemDataRole.UserRole
 MARK = Qt.ItemDataRole.UserRole + 1  # a section that gives any text for this, even none, has a button for its menu
-PADDING = 6
-BUTTON = 18
+PADDING = 8
+BUTTON = 14
+WIDEST = 240
 ROW_TITLES_MEASURED = 12
 
 
 class Header(QHeaderView):
     def __init__(self, orientation: Qt.Orientation, parent: QWidget) -> None:
         super().__init__(orientation, parent)
+        self._wraps = False
         self.setSectionsClickable(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+
+    def wrap_titles(self, wraps: bool) -> None:
+        """Gives each title two lines, where one is too narrow for it."""
+        if wraps != self._wraps:
+            self._wraps = wraps
+            self.geometriesChanged.emit()
+
+    def wrapped_width(self, section: int) -> int:
+        title, font = self._lines(section)[0]
+        return min(WIDEST, max(map(QFontMetrics(font).horizontalAdvance, _halves(title))) + 2 * PADDING + 4)
 
     def _fonts(self) -> tuple[QFont, QFont]:
         title, subtitle = QFont(self.font()), QFont(self.font())
@@ -60,7 +72,7 @@ class Header(QHeaderView):
             for text, font in self._lines(section)
         ]
         width = max((width for width, _ in sizes), default=0) + BUTTON * (self._mark(section) is not None)
-        return QSize(min(240, width + 2 * PADDING + 4), sum(height for _, height in sizes) + 8)
+        return QSize(min(WIDEST, width + 2 * PADDING + 4), sum(height for _, height in sizes) * (1 + self._wraps) + 8)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)  # keeps the GIL, as in SheetView
@@ -82,15 +94,21 @@ class Header(QHeaderView):
         if (mark := self._mark(section)) is not None:
             _paint_button(painter, QRect(inner.right() - BUTTON + 4, inner.top(), BUTTON, inner.height()), mark)
             inner.adjust(0, 0, -BUTTON, 0)
+        if self._wraps and QFontMetrics(lines[0][1]).horizontalAdvance(lines[0][0]) > inner.width():
+            lines = [(half, lines[0][1]) for half in _halves(lines[0][0])]
         for place, (text, font) in enumerate(lines):
             height = inner.height() // len(lines)
             painter.setFont(font)
-            painter.setPen(
-                QColor(colours().muted if place or self.orientation() == Qt.Orientation.Vertical else colours().ink)
-            )
+            painter.setPen(QColor(colours().ink if font.weight() == QFont.Weight.DemiBold else colours().muted))
             shown = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, inner.width())
             painter.drawText(QRect(inner.left(), inner.top() + place * height, inner.width(), height), alignment, shown)
         painter.restore()
+
+
+def _halves(title: str) -> list[str]:
+    """Split at the space nearest the middle, if there is one."""
+    splits = ([title[:at], title[at + 1 :]] for at, letter in enumerate(title) if letter == " ")
+    return min(splits, key=lambda halves: max(map(len, halves)), default=[title])
 
 
 def _paint_button(painter: QPainter, rect: QRect, mark: str) -> None:

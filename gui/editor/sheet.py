@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor
+from PySide6.QtGui import QColor, QFont
 
 from engine.contracts.errors import InputError
 from gui.theme import colours
@@ -33,8 +33,11 @@ class Sheet(QAbstractTableModel):
     def is_number(self, column: int) -> bool:
         return False
 
-    def is_faint(self, row: int, column: int) -> bool:
+    def is_placeholder(self, row: int, column: int) -> bool:
         return False
+
+    def is_faint(self, row: int, column: int) -> bool:
+        return self.is_placeholder(row, column)
 
     def is_editable(self, column: int) -> bool:
         return False
@@ -106,6 +109,10 @@ class Sheet(QAbstractTableModel):
                 return QColor(colours().fault)
             case Data.ForegroundRole if self.is_faint(*where):
                 return QColor(colours().faint)
+            case Data.FontRole if self.is_placeholder(*where):
+                italic = QFont()
+                italic.setItalic(True)
+                return italic
             case Data.BackgroundRole if where in self.faults:
                 return QColor(colours().fault_wash)
             case Data.ToolTipRole:

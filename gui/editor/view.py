@@ -27,6 +27,7 @@ from gui.keys import Keys, command
 
 MOST_CELLS_COPIED = 1_000_000
 MOST_CELLS_AS_HTML = 20_000
+CELL_MARGINS = 18
 ROWS_MEASURED = 40
 COLUMNS_MEASURED = 100
 
@@ -40,7 +41,8 @@ class SheetView(QTableView):
         self.sheet = sheet
         sheet.setParent(self)
         self.setAccessibleName(name)
-        self.setHorizontalHeader(Header(Qt.Orientation.Horizontal, self))
+        self.header = Header(Qt.Orientation.Horizontal, self)
+        self.setHorizontalHeader(self.header)
         self.setVerticalHeader(Header(Qt.Orientation.Vertical, self))
         self.verticalHeader().setVisible(row_titles)
         self.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -137,12 +139,14 @@ class SheetView(QTableView):
         self.scrollTo(index, QTableView.ScrollHint.PositionAtCenter if centred else QTableView.ScrollHint.EnsureVisible)
 
     def fit_columns(self, least: int = 64, most: int = 240) -> None:
-        metrics, rows = self.fontMetrics(), range(min(self.sheet.height, ROWS_MEASURED))
         for column in range(min(len(self.sheet.titles), COLUMNS_MEASURED)):
-            widest = max((metrics.horizontalAdvance(self.sheet.shown(row, column)) for row in rows), default=0)
             self.setColumnWidth(
-                column, max(least, min(most, widest + 20), self.horizontalHeader().sectionSizeHint(column))
+                column, max(least, min(most, self.width_of_cells(column)), self.header.sectionSizeHint(column))
             )
+
+    def width_of_cells(self, column: int) -> int:
+        texts = (self.sheet.shown(row, column) for row in range(min(self.sheet.height, ROWS_MEASURED)))
+        return max(map(self.fontMetrics().horizontalAdvance, texts), default=0) + CELL_MARGINS + 4
 
     def height_for(self, rows: int) -> int:
         return self.horizontalHeader().sizeHint().height() + rows * self.verticalHeader().defaultSectionSize() + 2

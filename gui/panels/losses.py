@@ -46,7 +46,7 @@ class LossesSheet(Sheet):
     def shown(self, row: int, column: int) -> str:
         return self.text(row, column) or spell(round(float(self._losses.placeholders[row, column]), 2))
 
-    def is_faint(self, row: int, column: int) -> bool:
+    def is_placeholder(self, row: int, column: int) -> bool:
         return not self.text(row, column)
 
     def is_number(self, column: int) -> bool:
@@ -82,7 +82,7 @@ class LossesPanel(Panel):
         self.view.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.view.horizontalHeader().setMinimumSectionSize(80)
         self.chart = ChartView()
-        self.chart.setMinimumHeight(160)
+        self.chart.setMinimumHeight(205)
         self.figure = Figure(self.chart, save_picture)
         self._matrix_tools = holder(
             row(
@@ -121,7 +121,8 @@ class LossesPanel(Panel):
             checked = sheet.checked()
             chart = expected_losses(checked)
             self._say(
-                "Grey figures are placeholders until you type your own." if checked.has_placeholders else "", "muted"
+                "Figures in italics are placeholders until you type your own." if checked.has_placeholders else "",
+                "muted",
             )
         except InputError as error:
             self._say(str(error), "fault")

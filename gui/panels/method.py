@@ -36,17 +36,18 @@ class MethodPanel(Panel):
         self._changed, self._citation = label(look="small", wrap=True), label(look="small", wrap=True)
         self._form = QFormLayout()
         self._options = holder(column(self._form, self._citation))
+        self._options.setContentsMargins(0, 0, 0, 6)
         self._built_for: Method | None = None
         chooser = row(self.method, self.toggle, self.run, grow=self.method)
         self.setLayout(
             column(
+                self._options,  # the panel grows upward, so Options and Run stay under the pointer
                 self.question,
                 chooser,
                 self._summary,
                 self.misfit,
                 self._ticks,
                 self._changed,
-                self._options,
                 self.fault,
                 margin=10,
                 spacing=4,
@@ -77,9 +78,9 @@ class MethodPanel(Panel):
             _show_value(field, option, given, study)
             set_look(field, "fault" if fault else "")
         self._changed.setText(" · ".join(changed))
+        self._changed.setVisible(bool(changed))
         self.fault.setText("\n".join(faults))
         self.fault.setVisible(bool(faults))
-        self._toggle()
 
     def _show_misfit(self, misfit: Misfit | None) -> None:
         if misfit is None:
@@ -95,7 +96,6 @@ class MethodPanel(Panel):
 
     def _toggle(self) -> None:
         self._options.setVisible(self.toggle.isChecked())
-        self._changed.setVisible(bool(self._changed.text()) and not self.toggle.isChecked())
 
     def _build(self, method: Method) -> None:
         self._built_for = method

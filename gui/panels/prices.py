@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QHeaderView, QSpinBox, QWidget
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QFormLayout, QHeaderView, QSizePolicy, QSpinBox, QWidget
 
 from engine.contracts.wording import amount
 from engine.files.costs import with_pasted_prices
@@ -38,11 +38,11 @@ class PricesSheet(Sheet):
             return ""
         return self.tests[row].name if column == NAME else spell(getattr(self.tests[row].price, PARTS[column]))
 
-    def is_faint(self, row: int, column: int) -> bool:
+    def is_placeholder(self, row: int, column: int) -> bool:
         return column == OWN and not self.text(row, column)
 
     def shown(self, row: int, column: int) -> str:
-        return spell(prices.PLACEHOLDER_PRICE) if self.is_faint(row, column) else self.text(row, column)
+        return spell(prices.PLACEHOLDER_PRICE) if self.is_placeholder(row, column) else self.text(row, column)
 
     def is_number(self, column: int) -> bool:
         return column in (OWN, SHARED)
@@ -69,6 +69,9 @@ class PricesPanel(Panel):
         self.view.allow_editing()
         self.view.refused.connect(document.refused)
         self.view.horizontalHeader().setSectionResizeMode(NAME, QHeaderView.ResizeMode.Stretch)
+        # It shrinks before its tab scrolls, so that there is not one scroll bar inside another.
+        self.view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        self.view.setMinimumHeight(self.view.height_for(2))
         self.verdict = label(wrap=True)
         explanation = (
             "Type or paste what each test costs for one case. "
@@ -83,7 +86,9 @@ class PricesPanel(Panel):
             button("Random prices…", self._randomise),
             None,
         )
-        self.setLayout(column(label(explanation, "muted", wrap=True), tools, self.view, self.verdict, margin=10))
+        self.setLayout(
+            column(label(explanation, "muted", wrap=True), tools, self.view, self.verdict, margin=10, grow=self.view)
+        )
 
     def refresh(self) -> None:
         self.sheet.refresh()
@@ -94,9 +99,11 @@ class PricesPanel(Panel):
                 "\n".join(f"{tests[place].name}: {why}" for (place, _), why in list(faults.items())[:3])
             )
             return
-        unset = any(self.sheet.is_faint(place, OWN) for place in range(len(tests)))
+        unset = any(self.sheet.is_placeholder(place, OWN) for place in range(len(tests)))
         total = amount(prices.Tariff.of(tests).cost(range(len(tests))))
-        self.verdict.setText(f"All tests together cost {total}." + (" Grey prices are placeholders." if unset else ""))
+        self.verdict.setText(
+            f"All tests together cost {total}." + (" Prices in italics are placeholders." if unset else "")
+        )
 
     def _randomise(self) -> None:
         dialog = RandomPricesDialog(self)

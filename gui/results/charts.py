@@ -19,6 +19,7 @@ from gui.widgets import plain_tip, shortened
 
 LONGEST_NAME = 150  # pixels
 KEYS_ACROSS = 3
+MARK_ROW = 0.14  # the share of a plot's height that a mark's words take, above the lines
 SIGNS = {"o": "●", "s": "■", "t1": "▲", "d": "◆", "t": "▼"}  # with the colours, they tell 35 curves apart
 
 
@@ -196,18 +197,19 @@ class ChartView(pg.GraphicsLayoutWidget):  # type: ignore[misc]  # pyqtgraph has
             self.plot.addItem(curve)
         for place, (at, words) in enumerate(chart.marks):
             style = {
-                "position": 0.92 - 0.2 * place,
+                "position": 0.94 - MARK_ROW * place,
                 "color": colours().ink,
                 "fill": colours().paper,
                 "anchors": [(0, 0.5), (1, 0.5)],
             }
-            self.plot.addItem(
-                pg.InfiniteLine(
-                    at, pen=self.pen(colours().muted, 1, Qt.PenStyle.DashLine), label=words, labelOpts=style
-                )
+            mark = pg.InfiniteLine(
+                at, pen=self.pen(colours().muted, 1, Qt.PenStyle.DashLine), label=words, labelOpts=style
             )
+            mark.setZValue(-1 - place)  # behind the data, and behind the words of the marks before it
+            self.plot.addItem(mark)
         self.name_axes(against.name, chart.axis)
         top = max(float(np.nanmax(np.asarray(line.values, float), initial=0)) for line in lines)
+        top /= 1 - MARK_ROW * len(chart.marks)
         self.plot.setRange(
             xRange=(0, max([x.max(), *(at for at, _ in chart.marks)]) or 1), yRange=(0, top or 1), padding=0.05
         )

@@ -1,5 +1,6 @@
 """A grid block, which can be sorted and filtered."""
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cached_property
 
@@ -12,12 +13,13 @@ from engine.contracts.blocks import Grid, Style
 from engine.reports.text import cell_text, places, sort_order
 from engine.table.cells import spell
 from gui.editor.sheet import Sheet
-from gui.editor.view import SheetView
+from gui.editor.view import CELL_MARGINS, SheetView
 
 FEWEST_ROWS_IN_VIEW, MOST_ROWS_IN_VIEW = 5, 16
 MOST_LINES = 12  # in one cell
 NARROWEST_TEXT = 150
 COLUMNS_WRAPPED = 40
+SPACE_AFTER_OPERATOR = re.compile(r"(?<=[<≤=≥>]) ")
 PointAt = Callable[[NDArray[np.int64]], None]
 
 
@@ -35,7 +37,8 @@ class GridSheet(Sheet):
 
     def shown(self, row: int, column: int) -> str:
         field = self._fields[column]
-        return cell_text(field.values[self.order[row]], field.style, self._places[column])
+        text = cell_text(field.values[self.order[row]], field.style, self._places[column])
+        return SPACE_AFTER_OPERATOR.sub("\N{NO-BREAK SPACE}", text)
 
     def is_number(self, column: int) -> bool:
         return self._fields[column].style is not Style.PLAIN
@@ -102,14 +105,18 @@ class GridView(SheetView):
         return self.minimumSize()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        """Long text gives way first, and wraps."""
+        """Long text gives way first, and wraps; then the titles do."""
         super().resizeEvent(event)
         if event.size().width() == event.oldSize().width():
             self._fit_rows()
             return
-        spare = self.viewport().width() - int(self._widths.sum())
-        give = self._widths if spare >= 0 else self._widths - self._least
-        widths = np.maximum(self._least, self._widths + spare * give // max(1, give.sum()))
+        room = self.viewport().width()
+        cramped = len(self._least) <= COLUMNS_WRAPPED and bool(self._least.sum() > room)
+        most, least = (self._least, self._tightest) if cramped else (self._widths, self._least)
+        spare = room - int(most.sum())
+        give = most if spare >= 0 else most - least
+        widths = np.maximum(least, most + spare * give // max(1, give.sum()))
+        self.header.wrap_titles(cramped and bool((least < most).any()))
         for place, width in enumerate(widths.tolist()):
             self.setColumnWidth(place, width)
         self._fit_rows()
@@ -123,6 +130,12 @@ class GridView(SheetView):
         # It only grows, or a scroll bar that comes and goes could keep it resizing.
         self.setFixedHeight(max(self.height(), height + int(scroll_bar)))
 
+    @cached_property
+    def _tightest(self) -> NDArray[np.int64]:
+        """The columns' widths with their titles on two lines."""
+        needed = [max(self.width_of_cells(at), self.header.wrapped_width(at)) for at in range(len(self._least))]
+        return np.minimum(self._least, np.array(needed))
+
     def _fit_rows(self) -> None:
         metrics, first = self.fontMetrics(), max(0, self.rowAt(0))
         wrapping = [place for place in np.flatnonzero(self._widths > self._least).tolist() if place < COLUMNS_WRAPPED]
@@ -130,7 +143,7 @@ class GridView(SheetView):
         for row in range(first, min(self.sheet.height, first + in_view + 1)):
             boxes = (
                 metrics.boundingRect(
-                    0, 0, self.columnWidth(c) - 16, 0, Qt.TextFlag.TextWordWrap, self.sheet.shown(row, c)
+                    0, 0, self.columnWidth(c) - CELL_MARGINS, 0, Qt.TextFlag.TextWordWrap, self.sheet.shown(row, c)
                 )
                 for c in wrapping
             )

@@ -20,7 +20,7 @@ class Sections(QWidget):
         self._sections: dict[str, Section] = {}
         self._pages: dict[str, QWidget] = {}
         self._actions: Actions
-        self._wanted = ""
+        self._wanted = self._shown = ""
         self.tabs, self.details = QTabBar(expanding=False), QTabBar(expanding=False)
         self.tabs.setAccessibleName("Parts of the result")
         self.details.setAccessibleName(DETAILS)
@@ -37,7 +37,7 @@ class Sections(QWidget):
         return list(self._sections)
 
     def offer(self, sections: Sequence[Section], actions: Actions, keep_place: bool) -> None:
-        """Stays on the section last looked at, if these have one of that name; and perhaps as far down it."""
+        """Shows the section last chosen, as soon as there is one of that name; and perhaps as far down it."""
         before = self.stack.currentWidget()
         self._sections, self._actions = {section.title: section for section in sections}, actions
         for page in self._pages.values():
@@ -49,15 +49,20 @@ class Sections(QWidget):
             self.tabs, [section.title for section in sections if not section.is_detail] + [DETAILS] * bool(details)
         )
         _set_tabs(self.details, details)
-        self.open(self._wanted if self._wanted in self._sections else sections[0].title)
+        shown = self._shown
+        self._show(next(title for title in (self._wanted, shown, *self._sections) if title in self._sections))
         now = self.stack.currentWidget()
-        if keep_place and isinstance(before, QScrollArea) and isinstance(now, QScrollArea):
+        if keep_place and shown == self._shown and isinstance(before, QScrollArea) and isinstance(now, QScrollArea):
             now.verticalScrollBar().setMaximum(before.verticalScrollBar().maximum())
             now.verticalScrollBar().setValue(before.verticalScrollBar().value())
 
     def open(self, title: str) -> None:
+        self._wanted = title
+        self._show(title)
+
+    def _show(self, title: str) -> None:
         """Pages are built when first looked at. The tree keeps one view, so that it stays put as the search ends."""
-        section, self._wanted = self._sections[title], title
+        section, self._shown = self._sections[title], title
         _select(self.tabs, DETAILS if section.is_detail else title)
         _select(self.details, title)
         self.details.setVisible(section.is_detail)

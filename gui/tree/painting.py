@@ -16,6 +16,7 @@ MOST_DRAWN = 700
 MOST_LABELS_TRIED = 250
 LONGEST_NAME = 130
 LEAST_ROW_NAMED = 6
+RING, BEST_RING = 10.0, 14.0  # round the selected node
 NO_PEN, NO_BRUSH = Qt.PenStyle.NoPen, Qt.BrushStyle.NoBrush
 
 
@@ -67,13 +68,13 @@ class TreePainter:
             stands_out = self._fate[node] == Fate.IMPROVED or self._has_children[node]
             radius = min(self._radius, max(2.0, 0.3 * self._camera.per_row)) if self._is_cut[node] else self._radius
             draw_glyph(painter, self._fate[node], self.point(node), max(radius, 3.2 * stands_out))
-        self._labels(painter, inside, area)
+        self._labels(painter, inside, area, selected)
         for node in self._path.tolist():
             draw_glyph(painter, self._fate[node], self.point(node), 7 if self._fate[node] == Fate.BEST else 6)
         if selected is not None:
             painter.setPen(QPen(QColor(colours().ink), 1.6))
             painter.setBrush(NO_BRUSH)
-            reach = 14.0 if self._fate[selected] == Fate.BEST else 10.0
+            reach = BEST_RING if self._fate[selected] == Fate.BEST else RING
             painter.drawEllipse(self.point(selected), reach, reach)
 
     def _thinned(self, nodes: Nodes, most: int) -> Nodes:
@@ -133,7 +134,7 @@ class TreePainter:
     def _fold_length(self, node: int) -> float:
         return min(0.4 * self._camera.per_depth, 12 + 7 * math.log10(self._layout.below[node]))
 
-    def _labels(self, painter: QPainter, inside: Nodes, area: QRectF) -> None:
+    def _labels(self, painter: QPainter, inside: Nodes, area: QRectF, selected: int | None) -> None:
         """The best path is always named; other nodes are, by rank, wherever the words hide nothing."""
         taken: list[QRectF] = []
         tags = [self._tag(node, area, taken) for node in self._path[::-1].tolist()]
@@ -157,10 +158,13 @@ class TreePainter:
         for node in others[:: 1 + len(others) // (2 * MOST_LABELS_TRIED)].tolist():
             name, cost = self._words(node, metrics)
             box = QRectF(0, 0, metrics.horizontalAdvance(f"{name}  {cost}") + 4, metrics.ascent() + 1)
+            reach = RING if node == selected else self._radius
             if self._has_children[node]:
-                box.moveBottomRight(self.point(node) + QPointF(10, -self._radius - 2))
+                box.moveBottomRight(self.point(node) + QPointF(10, -reach - 2))
+                if area.contains(self.point(node)):
+                    box.moveLeft(max(box.left(), area.left() + 2))
             else:
-                gap = self._radius + 3 + (self._fold_length(node) - 4 if self._layout.folded[node] else 0)
+                gap = reach + 3 + (self._fold_length(node) - 4 if self._layout.folded[node] else 0)
                 box.moveTopLeft(self.point(node) + QPointF(gap, -box.height() / 2))
             covers = (x > box.left()) & (x < box.right() + 3) & (y > box.top() - 1) & (y < box.bottom() + 1)
             if not covers.any() and area.contains(box) and not any(box.intersects(other) for other in taken):
@@ -186,7 +190,7 @@ class TreePainter:
         words = "  ".join(self._words(node, metrics))
         box = QRectF(0, 0, metrics.horizontalAdvance(words) + 16, metrics.height() + 2)
         for lift in (-1, 1, -2, 2, -3, 3, -1):  # if none is free, the first will do
-            box.moveCenter(self.point(node) + QPointF(0, lift * (box.height() + 3)))
+            box.moveCenter(self.point(node) + QPointF(0, lift * (box.height() / 2 + BEST_RING + 2)))
             if area.contains(self.point(node)):
                 box.moveLeft(min(max(box.left(), area.left() + 2), area.right() - box.width() - 2))
             if (

@@ -1,6 +1,7 @@
 """The tree with its controls, its replay, and the words for the selected node."""
 
 import math
+from dataclasses import replace
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSlider, QWidget
@@ -71,6 +72,8 @@ class TreeView(QWidget):
             self.explanation.setText(HINT)
             return
         placed = self.canvas.placed
+        if self.canvas.last is not None and self.canvas.last < placed.shown[-1]:
+            tree = replace(tree, proven=False)  # the rest of the replay is the proof
         folded = f" Folded here: {counted(int(placed.below[node]), 'set')}." if placed.folded[node] else ""
         self.explanation.setText(tree.explain(node) + folded)
 

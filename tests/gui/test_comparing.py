@@ -54,7 +54,10 @@ def test_a_sweep_is_run_drawn_copied_and_saved(user, compare):
     user.qtbot.keyClicks(compare.form.subsets, "Mine: Hue")
     user.click(compare.run)
     user.wait()
-    assert compare.results.sentence.text() == "3 methods on 2 tables: stratified 2-fold cross-validation, seed 0."
+    assert (
+        compare.results.sentence.text()
+        == "2 methods, in 3 variants, on 2 tables: stratified 2-fold cross-validation, seed 0."
+    )
     user.press("Copy tables")
     assert "Mine (outside the folds)" in QApplication.clipboard().text()
     compare.form.subsets.clear()

@@ -13,7 +13,8 @@ FILLER = "Words.\n\n" * 80
 @pytest.fixture
 def manual(user, tmp_path):
     pages = {
-        "README.md": "# Start\n\n[The `first` page](a.md), [a heading](b.md#whats-far-down), [out](https://example.org)",
+        "README.md": "# Start\n\n[The `first` page](a.md)\n\n## More\n\n"
+        "[a heading](b.md#whats-far-down), [out](https://example.org)",
         "a.md": "# First\n\n![wide](wide.png)\n\n| a | b |\n|---|---|\n| needle | 2 |\n",
         "b.md": f"# Second\n\n{FILLER}## What's `far` down?\n\n{FILLER}",
         "licences.txt": "<b>Some library</b>",
@@ -34,7 +35,7 @@ def click_on(user, page, words):
 
 def test_links_reach_headings_and_back_and_forward_keep_the_place(user, manual):
     page = manual.page
-    assert [manual.contents.item(n).text() for n in range(3)] == ["Contents", "The first page", "a heading"]
+    assert [manual.contents.item(n).text() for n in range(4)] == ["Contents", "The first page", "More", "a heading"]
     click_on(user, page, "a heading")
     assert 0 <= page.cursorRect(page.document().find("far down")).top() < 60
     there = page.place
@@ -42,6 +43,9 @@ def test_links_reach_headings_and_back_and_forward_keep_the_place(user, manual):
     assert (page.path.name, manual.contents.currentRow(), manual.back.isEnabled()) == ("README.md", 0, False)
     user.click(manual.forward)
     assert page.place == there
+    manual.contents.setFocus()
+    user.qtbot.keyClick(manual.contents, Qt.Key.Key_Up)  # over the heading
+    assert page.path.name == "a.md"
 
 
 def test_find_goes_on_to_other_pages_whose_pictures_fit(user, manual):

@@ -60,6 +60,14 @@ def test_replay_goes_through_the_nodes_in_the_order_met(user, view):
     user.press("Pause")
 
 
+def test_the_best_set_is_called_proven_only_once_the_replay_has_ended(view):
+    view.slider.setValue(view.canvas.tree.best)
+    assert view.explanation.text().endswith("the cheapest set found so far.")
+    view.slider.setValue(view.slider.maximum())
+    view.canvas.select(view.canvas.tree.best)
+    assert view.explanation.text().endswith("No set is cheaper.")
+
+
 @pytest.mark.parametrize("budget", [0, 40, math.inf])
 def test_no_two_nodes_share_a_place_and_the_best_path_is_always_in_view(budget):
     tree = run(example("breast-cancer")).answer.tree
