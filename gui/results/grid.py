@@ -134,7 +134,7 @@ class GridView(SheetView):
     def _tightest(self) -> NDArray[np.int64]:
         """The columns' widths with their titles on two lines."""
         needed = [max(self.width_of_cells(at), self.header.wrapped_width(at)) for at in range(len(self._least))]
-        return np.minimum(self._least, np.array(needed))
+        return np.array(np.minimum(self._least, needed), np.int64)
 
     def _fit_rows(self) -> None:
         metrics, first = self.fontMetrics(), max(0, self.rowAt(0))
