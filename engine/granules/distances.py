@@ -17,6 +17,7 @@ Floats = NDArray[np.float64]
 WORK_PER_SLICE = 20_000_000
 ROWS_AT_ONCE = 128
 ROWS_IN_A_PART = 1000
+CELLS_SORTED_AT_ONCE = 200_000
 PAIRS_PER_ROW_VISIT = 4  # about what they cost, in the unit of work
 FAR = 1e9  # where words lie, clear of every scaled number
 
@@ -135,6 +136,26 @@ def nearest_rows(known: Floats, new: Floats, count: int, job: Job) -> tuple[Inte
     return rows, distances
 
 
+def _back_to_another_class(values: Floats, classes: Codes) -> Floats:
+    """Along each sorted line, the gap to the last value before the present run of one class."""
+    run_start = np.zeros(values.shape, np.int64)
+    run_start[:, 1:] = (classes[:, 1:] != classes[:, :-1]) * np.arange(1, values.shape[1])
+    np.maximum.accumulate(run_start, axis=1, out=run_start)
+    return np.where(run_start, np.abs(values - np.take_along_axis(values, run_start - 1, 1)), np.inf)
+
+
+def _least_gaps(placed: Floats, classes: Codes) -> Floats:
+    """Attributes × rows: the gap to another class on each attribute alone, where sorting spares the pairs."""
+    order, gaps = placed.argsort(axis=1), np.empty(placed.shape)
+    values, along = np.take_along_axis(placed, order, 1), classes[order]
+    below, above = _back_to_another_class(values, along), _back_to_another_class(values[:, ::-1], along[:, ::-1])
+    np.put_along_axis(gaps, order, np.minimum(below, above[:, ::-1]).clip(max=1), 1)
+    for line, is_missing in zip(gaps, np.isnan(placed), strict=True):
+        if len(theirs := classes[is_missing]):  # a missing cell is at 0 from every other
+            line[(classes != theirs.min()) | (classes != theirs.max()) | (is_missing & (np.ptp(classes) > 0))] = 0
+    return gaps
+
+
 class Distances:
     """Sums of gaps, or of their squares, followed only as far as `horizon`."""
 
@@ -147,7 +168,7 @@ class Distances:
     def nearest(self, subset: Sequence[int], candidates: Sequence[int] | None, job: Job) -> Floats:
         """Rows × candidates, each added in turn; one column if there are none."""
         if candidates and not subset and not self._squared:  # with nothing yet chosen, no pair is out of reach
-            return np.hstack([self.nearest([candidate], None, job) for candidate in candidates])
+            return self._nearest_on_each(candidates, job)
         known = (rows for attributes, rows in self._in_sight if attributes.issubset(subset))
         rows = min(known, key=len, default=self._by_class)
         classes, chosen = self._classes[rows], self._placed.take(subset, 0).take(rows, 1)
@@ -163,10 +184,18 @@ class Distances:
                 x = _find_nearest(chosen, added, spans, self._squared, x, part.stop, sums, found)
 
         work = len(rows) ** 2 / PAIRS_PER_ROW_VISIT
-        on_cores(find, slices(len(rows), ROWS_IN_A_PART, cores_for(work)), cores_for(work))
+        cores = cores_for(work * added.shape[1])
+        on_cores(find, slices(len(rows), ROWS_IN_A_PART, cores), cores)
         job.check(len(rows) + work)
         if candidates is not None:
             self._in_sight.append((frozenset(subset), rows[found[:, 0] < self._horizon]))
         nearest = np.full((len(self._classes), found.shape[1]), self._horizon)
         nearest[rows] = found
         return nearest if candidates is None else nearest[:, 1:]
+
+    def _nearest_on_each(self, candidates: Sequence[int], job: Job) -> Floats:
+        gaps = np.empty((len(candidates), len(self._classes)))
+        for part in slices(len(candidates), CELLS_SORTED_AT_ONCE // len(self._classes), 1):
+            job.check(gaps[part].size)
+            gaps[part] = _least_gaps(self._placed.take(candidates[part], 0), self._classes)
+        return gaps.T
