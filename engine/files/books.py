@@ -1,6 +1,5 @@
 """Reads the sheets of Excel and OpenDocument workbooks."""
 
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -11,11 +10,19 @@ from xml.etree import ElementTree
 
 import numpy as np
 from numpy.typing import NDArray
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    PasswordError,
+    SheetTypeEnum,
+    SheetVisibleEnum,
+)
 
 from engine.contracts.errors import InputError
 from engine.contracts.job import Job
 from engine.contracts.wording import listed
+from engine.files.book_xml import ODS_CONTENT, Span, check_formulas, merged_in_ods, worksheet_xml
 from engine.files.choices import ChoiceError
 from engine.files.sheets import Sheet
 from engine.files.sources import PROTECTED
@@ -24,7 +31,6 @@ from engine.table.table import MOST_CELLS, check_size
 MOST_UNPACKED_BYTES = 1_000_000_000
 _ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, UnicodeDecodeError)
 _DAMAGE = (CalamineError, ElementTree.ParseError, *_ZIP_DAMAGE)
-_UNSAVED_FORMULA = re.compile(rb"<f(?:\s[^>]*)?(?:/>|>[^<]*</f>)\s*(?:<v\s*/>|<v></v>)?\s*</c>")
 
 
 class Book:
@@ -40,11 +46,7 @@ class Book:
         if name not in self._book.sheet_names:
             raise ChoiceError(f"It has no sheet “{name}”. It has {listed(self.names)}.")
         job.progress(f"Reading {self._path.name}")
-        xml = self._xml(name)
-        _check_formulas(xml, name)
-        merges = b"<mergeCell " in xml or self._archive is None  # looking for them reads the sheet again
-        del xml
-        sheet = self._book.get_sheet_by_name(name, load_merged_cells=merges)
+        sheet, merged = self._load(name)
         check_size(sheet.height - 1, sheet.width)
         (top, left), rows = sheet.start or (0, 0), []
         for row in sheet.iter_rows() if sheet.height else ():
@@ -54,22 +56,22 @@ class Book:
             if len(rows) % 2000 == 0:
                 job.progress(f"Reading {self._path.name}", len(rows) / (sheet.total_height + 1))
         cells = np.array(rows[-sheet.height :], dtype=object, ndmin=2)
-        for (first_row, first), (last_row, last) in sheet.merged_cell_ranges if merges else ():
+        for (first_row, first), (last_row, last) in merged:
             if first_row >= top and first >= left:
                 _spread(cells[first_row - top : last_row - top + 1], slice(first - left, last - left + 1))
         return Sheet(cells, top + 1)
 
-    def _xml(self, name: str) -> bytes:
-        """A worksheet as an xlsx file stores it; nothing for other formats."""
-        parts = ("xl/workbook.xml", "xl/_rels/workbook.xml.rels")
-        if not self._archive or not set(parts) <= (members := set(self._archive.namelist())):
-            return b""
-        book, links = (ElementTree.fromstring(self._archive.read(part)) for part in parts)
-        sheets = (sheet.attrib for sheet in book.iterfind(".//{*}sheet") if sheet.get("name") == name)
-        ids = {value for sheet in sheets for key, value in sheet.items() if key.endswith("}id")}
-        target = next((link.get("Target", "") for link in links if link.get("Id") in ids), "")
-        member = target[1:] if target.startswith("/") else f"xl/{target}"
-        return self._archive.read(member) if member in members else b""
+    def _load(self, name: str) -> tuple[CalamineSheet, list[Span]]:
+        """A sheet, and its merged cells."""
+        if self._archive and ODS_CONTENT in self._archive.namelist():
+            merged = merged_in_ods(self._archive.read(ODS_CONTENT), name)
+            return self._book.get_sheet_by_name(name, load_merged_cells=False), merged
+        xml = worksheet_xml(self._archive, name)
+        check_formulas(xml, name)
+        may_merge = b"<mergeCell " in xml or not xml  # looking for them reads the sheet again
+        del xml
+        sheet = self._book.get_sheet_by_name(name, load_merged_cells=may_merge)
+        return sheet, sheet.merged_cell_ranges if may_merge else []
 
 
 @contextmanager
@@ -101,18 +103,6 @@ def _archive(path: Path) -> Iterator[zipfile.ZipFile | None]:
         if (size := sum(member.file_size for member in archive.infolist())) > MOST_UNPACKED_BYTES:
             raise InputError(f"It unpacks to {size / 1e6:,.0f} MB; the limit is {MOST_UNPACKED_BYTES / 1e6:,.0f} MB.")
         yield archive
-
-
-def _check_formulas(xml: bytes, sheet: str) -> None:
-    """The reader would give such a cell as empty."""
-    for formula in _UNSAVED_FORMULA.finditer(xml):
-        cell = xml[xml.rfind(b"<c", 0, formula.start()) : formula.start()].decode("ascii", "replace")
-        if 't="str"' not in cell or b"<v" not in formula[0]:  # else its saved value is the empty text
-            place = "".join(re.findall(r' r="(\w+)"', cell))
-            raise ChoiceError(
-                f"Cell {place} of “{sheet}” is a formula with no saved value. "
-                "Open the workbook in Excel or LibreOffice, and save it again."
-            )
 
 
 def _spread(rows: NDArray[Any], columns: slice) -> None:

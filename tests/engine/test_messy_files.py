@@ -1,5 +1,7 @@
+import io
 import json
 import random
+import re
 import zipfile
 
 import numpy as np
@@ -112,6 +114,53 @@ def test_merged_cells_name_and_fill_what_they_cover(tmp_path):
     header, _, second, _ = texts(read_book(tmp_path, merged, Data=rows).study.table)
     assert header == ["site", "low (before)", "high (before)", "low (after)", "high (after)", "class"]
     assert second == ["north", "5", "6", "7", "8", "b"]
+
+
+def test_merged_cells_fill_what_they_cover_in_an_opendocument_sheet(tmp_path):
+    def cell(text, more=""):
+        return f'<table:table-cell office:value-type="string" {more}><text:p>{text}</text:p></table:table-cell>'
+
+    def sheet(name, *rows):
+        gap = '<table:table-row table:number-rows-repeated="2"><table:table-cell/></table:table-row>'
+        margin = '<table:table-cell table:number-columns-repeated="3"/>'
+        body = "".join(f"<table:table-row>{margin}{''.join(row)}</table:table-row>" for row in rows)
+        return f'<table:table table:name="{name}">{gap}{body}</table:table>'
+
+    down, across, covered = (
+        'table:number-rows-spanned="2"',
+        'table:number-columns-spanned="2"',
+        "<table:covered-table-cell/>",
+    )
+    header = [cell("site"), cell("soil"), cell("class")]
+    other = sheet("Other", header, [cell("x"), cell("y"), cell("z", down)], [cell("x"), cell("y"), covered])
+    rows = [cell("north", down), cell("clay"), cell("a")], [covered, cell("sand"), cell("b")]
+    data = sheet("Data", header, *rows, [cell("peat", across), covered, cell("a")])
+    spaces = " ".join(f'xmlns:{n}="urn:oasis:names:tc:opendocument:xmlns:{n}:1.0"' for n in ("office", "table", "text"))
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", f"<office:document-content {spaces}>{other}{data}</office:document-content>")
+    table = read(tmp_path, (tmp_path / "a.zip").read_bytes(), "a.ods", sheet="Data").study.table
+    assert texts(table)[1:] == [["north", "clay", "a"], ["north", "sand", "b"], ["peat", "peat", "a"]]
+
+
+def with_prefixed_tags(path):
+    """As .NET programs write a sheet."""
+    with zipfile.ZipFile(path) as plain, zipfile.ZipFile(copy := io.BytesIO(), "w") as prefixed:
+        for name in plain.namelist():
+            xml = plain.read(name)
+            if "worksheets/" in name:
+                xml = re.sub(rb"(</?)(?=\w)", rb"\1x:", xml).replace(b"xmlns=", b"xmlns:x=")
+            prefixed.writestr(name, xml)
+    return copy.getvalue()
+
+
+def test_a_sheet_with_prefixed_tags_keeps_its_merged_cells_and_names_its_formulas(tmp_path):
+    merged = save_book(tmp_path / "a.xlsx", ["A2:A3"], Data=[["site", "class"], ["north", "a"], [None, "b"]])
+    assert texts(read(tmp_path, with_prefixed_tags(merged), "b.xlsx").study.table)[2] == ["north", "b"]
+    formula = save_book(tmp_path / "a.xlsx", Data=[["a", "b"], [1, 2], [2, "=A3*2"]])
+    with pytest.raises(InputError, match="B3 of “Data” is a formula"):
+        read(tmp_path, with_prefixed_tags(formula), "b.xlsx")
 
 
 def test_debts_typed_as_text_count_among_a_sheets_numbers(tmp_path):
