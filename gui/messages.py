@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, QTimer, QUrl
 from PySide6.QtGui import QDesktopServices, QHideEvent
 from PySide6.QtWidgets import (
     QFrame,
+    QGridLayout,
     QWidget,
 )
 
@@ -16,6 +17,7 @@ from gui.widgets import button, label, link, plain_caption, plain_tip, selectabl
 
 Offer = tuple[str, Callable[[], object]]
 GOOD_NEWS_MILLISECONDS = 8000
+FLOATING_WIDTH = 500
 
 
 class MessageBar(QFrame):
@@ -31,6 +33,7 @@ class MessageBar(QFrame):
         self.offer = button("", self._accept)
         self._action: Callable[[], object] = self.hide
         self._closable = closable
+        self._grid: QGridLayout | None = None
         self._expiry = QTimer(self)
         self._expiry.timeout.connect(self._expire)
         self._row = row(self.text, self.offer, *([link("Dismiss", self.hide)] if closable else []), grow=self.text)
@@ -41,8 +44,26 @@ class MessageBar(QFrame):
     def add(self, widget: QWidget) -> None:
         self._row.addWidget(widget)
 
+    def above(self, content: QWidget) -> QGridLayout:
+        """In this layout good news floats over the content, which would otherwise jump when the news goes."""
+        self._grid = grid = QGridLayout()
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.addWidget(content, 1, 0)
+        grid.setRowStretch(1, 1)
+        self._place(floating=False)
+        return grid
+
+    def _place(self, floating: bool) -> None:
+        if self._grid is not None:
+            corner = Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight
+            self._grid.removeWidget(self)
+            self._grid.addWidget(self, int(floating), 0, corner if floating else Qt.AlignmentFlag(0))
+            self.setMinimumWidth(FLOATING_WIDTH * floating)
+            self.raise_()
+
     def say(self, text: str, tone: str = "note", offer: Offer | None = None) -> None:
         self._expiry.stop()
+        self._place(floating=tone == "news")
         self.text.setText(text)
         set_look(self, tone, "tone")
         self.offer.setVisible(offer is not None)
@@ -57,7 +78,7 @@ class MessageBar(QFrame):
 
     def say_briefly(self, text: str, offer: Offer | None = None) -> None:
         """Good news goes by itself."""
-        self.say(text, offer=offer)
+        self.say(text, "news", offer)
         self._expiry.start(GOOD_NEWS_MILLISECONDS)
 
     def say_saved(self, path: Path) -> None:

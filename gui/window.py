@@ -63,7 +63,7 @@ class MainWindow(QMainWindow):
             action.triggered.connect(self._commit_typing)  # or the step could move a half-typed cell's row
             action.triggered.connect(step)
         self._may_close = False
-        layout = column(self.recovery, self.messages, self._views, grow=self._views)
+        layout = column(self.recovery, views := self.messages.above(self._views), grow=views)
         layout.setContentsMargins(8, 2, 8, 0)
         self.setCentralWidget(holder(layout))
         self._status = StatusBar(self, self.jobs)

@@ -1,7 +1,7 @@
 """What the reader is looking at stays whole, and stays put."""
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QApplication
 
@@ -43,6 +43,21 @@ def test_good_news_goes_by_itself_but_a_fault_that_follows_it_stays(user, tmp_pa
     user.window.messages.say("The disk is full.", "fault")
     user.qtbot.wait(50)
     assert user.message == "The disk is full."
+
+
+def test_good_news_moves_nothing_but_a_fault_covers_nothing(user, tmp_path):
+    def place(widget):
+        user.qtbot.wait(20)
+        return QRect(widget.mapTo(user.window, widget.rect().topLeft()), widget.size())
+
+    user.open_example("pumps")
+    bar, before = user.window.messages, place(user.space)
+    bar.say_saved(tmp_path / "pumps.xlsx")
+    assert place(user.space) == before
+    assert bar.isAncestorOf(user.window.childAt(place(bar.offer).center()))
+    assert not place(bar).intersects(place(user.space.method.run))
+    bar.say("The disk is full.", "fault")
+    assert not place(bar).intersects(place(user.space))
 
 
 def test_opening_the_options_leaves_run_where_it_was(user):
