@@ -6,6 +6,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from engine.analysis.table_check.cells import typing_slips
 from engine.contracts.errors import InputError
 from engine.contracts.job import Job
 from engine.contracts.options import Option, Value, check_keys
@@ -48,13 +49,19 @@ def open_table(path: Path, arguments: Namespace, job: Job) -> Study:
     """Says on standard error what the window would show in its preview."""
     reading = open_unattended(path, choices_from(arguments), job)
     for doubt in reading.doubts:
-        print(f"reducta: note: {path.name}: {doubt.text}", file=sys.stderr)
+        _note(path, doubt.text)
     return reading.study
+
+
+def _note(path: Path, text: str) -> None:
+    print(f"reducta: note: {path.name}: {text}", file=sys.stderr)
 
 
 def study_from(arguments: Namespace, job: Job) -> Study:
     study = open_table(arguments.table, arguments, job)
     study = replace(study, table=_with_roles(study.table, arguments))
+    for slip in typing_slips(study.table):
+        _note(arguments.table, f"{slip.title}. {slip.detail}")
     if arguments.costs:
         study = load_prices(study, arguments.costs, job)
     if arguments.loss_matrix:

@@ -107,6 +107,19 @@ def test_the_command_line_takes_every_choice(tmp_path, capsys):
     assert json.loads(capsys.readouterr().out)["rows"] == 3
 
 
+@pytest.mark.parametrize("slip", ["FAIR", "fair.", "\N{FULLWIDTH LATIN SMALL LETTER F}air"])
+def test_the_command_line_names_slips_in_the_columns_that_it_uses(tmp_path, capsys, slip):
+    lines = [f"{size % 13},{'fair' if size % 2 else 'poor'},{'ab'[size % 3 > 0]}" for size in range(20)]
+    (tmp_path / "a.csv").write_text("\n".join(["size,support,class", *lines, f"big,{slip},a"]), "utf-8")
+    words = ["run", str(tmp_path / "a.csv"), "--method", "entropy", "--json"]
+    assert command_line(words) == 0
+    notes = capsys.readouterr().err
+    assert f"“{slip}” beside “fair”" in notes
+    assert "“big” in “size”" in notes
+    assert command_line([*words, "--ignore", "support"]) == 0
+    assert "fair" not in capsys.readouterr().err
+
+
 def test_merged_cells_name_and_fill_what_they_cover(tmp_path):
     rows = [["Trial"], ["site", "before", None, "after", None, "class"], [None, "low", "high", "low", "high"]]
     rows += [["north", 1, 2, 3, 4, "a"], [None, 5, 6, 7, 8, "b"], ["south", 1, 3, 5, 7, "a"]]

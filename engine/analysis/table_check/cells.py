@@ -1,5 +1,6 @@
 """Findings about what a column holds: one value, gaps, uneven spelling, or words among numbers."""
 
+import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
@@ -12,7 +13,7 @@ from engine.contracts.wording import counted
 from engine.table import edits
 from engine.table.cells import MISSING, Cell
 from engine.table.coding import Coding, Rows
-from engine.table.table import FEW_VALUES, Cells, Column, Kind, Table
+from engine.table.table import FEW_VALUES, Cells, Column, Kind, Role, Table
 
 STRAY_SHARE = 0.02  # among a few numbers, a commoner word is one more category, such as "5 or more"
 
@@ -63,7 +64,14 @@ def _filled(table: Table, column: Column, used: Rows) -> Table:
     return edits.with_columns(table, [replace(column, cells=cells)])
 
 
-def uneven_spellings(table: Table, columns: Sequence[Column]) -> Iterator[Finding]:
+def typing_slips(table: Table) -> Iterator[Finding]:
+    in_use = [*table.conditions, *table.with_role(Role.DECISION)]
+    with_text = [column for column in in_use if column.cells.array.dtype != float]
+    yield from _stray_words(table, with_text)
+    yield from _uneven_spellings(table, with_text)
+
+
+def _uneven_spellings(table: Table, columns: Sequence[Column]) -> Iterator[Finding]:
     respellings = {column: found for column in columns if (found := _respellings(column))}
     if not respellings:
         return
@@ -71,7 +79,7 @@ def uneven_spellings(table: Table, columns: Sequence[Column]) -> Iterator[Findin
     rare, usual = next(iter(respellings[uneven[0]].items()))
     yield Finding(
         "spellings",
-        "Some spellings differ only in case",
+        "Some spellings differ only slightly",
         f"In {names(uneven)}, such as “{rare}” beside “{usual}”. Each spelling counts as a value of its own.",
         [editing("Use the commonest spelling", table, uneven, lambda one, c: _recoded(one, c, respellings[c]))],
         _rows_holding(respellings),
@@ -80,19 +88,24 @@ def uneven_spellings(table: Table, columns: Sequence[Column]) -> Iterator[Findin
     )
 
 
+def _plain(word: str) -> str:
+    """Without case, full-width letters or a closing full stop."""
+    return unicodedata.normalize("NFKC", word).casefold().removesuffix(".")
+
+
 def _respellings(column: Column) -> dict[Cell, Cell]:
     """From each rarer spelling to the commonest."""
     words = [str(word) for word in Coding(column).words]
-    if len({word.casefold() for word in words}) == len(words):
+    if len({_plain(word) for word in words}) == len(words):
         return {}
     counts = dict(zip(column.cells.coded[1], value_counts(column), strict=True))
     usual: dict[str, str] = {}
     for word in sorted(words, key=lambda word: -counts[word]):
-        usual.setdefault(word.casefold(), word)
-    return {word: usual[word.casefold()] for word in words if usual[word.casefold()] != word}
+        usual.setdefault(_plain(word), word)
+    return {word: usual[_plain(word)] for word in words if usual[_plain(word)] != word}
 
 
-def stray_words(table: Table, columns: Sequence[Column]) -> Iterator[Finding]:
+def _stray_words(table: Table, columns: Sequence[Column]) -> Iterator[Finding]:
     strays = {column: dict.fromkeys(words, MISSING) for column in columns if (words := _strays(column))}
     if not strays:
         return

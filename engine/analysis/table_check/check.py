@@ -27,8 +27,7 @@ def _findings(table: Table, job: Job, uses_order: bool) -> Iterator[Finding]:
     used = np.flatnonzero(decision.cells.coded[0] >= 0) if decision else np.arange(len(table))
     if not len(used) or not table.conditions:
         return
-    yield from cells.stray_words(table, in_use)
-    yield from cells.uneven_spellings(table, in_use)
+    yield from cells.typing_slips(table)
     if decision:
         try:
             classes = outcome_of(table)
