@@ -5,13 +5,14 @@ from io import BytesIO
 from xml.etree import ElementTree
 from zipfile import ZipFile
 
+from engine.contracts.job import Job
 from engine.files.choices import ChoiceError
 
 Span = tuple[tuple[int, int], tuple[int, int]]  # the first and the last cell, as row and column from 0
 
 ODS_CONTENT = "content.xml"
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
-_UNSAVED_FORMULA = rb"<f(?:\s[^>]*)?(?:/>|>[^<]*</f>)\s*(?:<v\s*/>|<v></v>)?\s*</c>"
+_UNSAVED_FORMULA = re.compile(rb"<f(?:\s[^>]*)?(?:/>|>[^<]*</f>)\s*(?:<v\s*/>|<v></v>)?\s*</c>")
 
 
 def worksheet_xml(archive: ZipFile | None, name: str) -> bytes:
@@ -32,7 +33,7 @@ def worksheet_xml(archive: ZipFile | None, name: str) -> bytes:
 
 def check_formulas(xml: bytes, sheet: str) -> None:
     """The reader would give a formula with no saved value as empty."""
-    for formula in re.finditer(_UNSAVED_FORMULA, xml):
+    for formula in _UNSAVED_FORMULA.finditer(xml):
         cell = xml[xml.rfind(b"<c", 0, formula.start()) : formula.start()].decode("ascii", "replace")
         if 't="str"' not in cell or b"<v" not in formula[0]:  # else its saved value is the empty text
             place = "".join(re.findall(r' r="(\w+)"', cell))
@@ -42,12 +43,14 @@ def check_formulas(xml: bytes, sheet: str) -> None:
             )
 
 
-def merged_in_ods(content: bytes, name: str) -> list[Span]:
+def merged_in_ods(content: bytes, job: Job) -> dict[str, list[Span]]:
+    """By sheet, since one file holds them all."""
     if b"-spanned=" not in content:
-        return []
-    row, spans = 0, []
+        return {}
+    merged, row, spans = {}, 0, []
     for _, element in ElementTree.iterparse(BytesIO(content)):
         if element.tag == f"{_ODS}table-row":
+            job.check()
             column = 0
             for cell in element:
                 down, across = _number(cell, "rows-spanned"), _number(cell, "columns-spanned")
@@ -57,10 +60,8 @@ def merged_in_ods(content: bytes, name: str) -> list[Span]:
             row += _number(element, "rows-repeated")
             element.clear()
         elif element.tag == f"{_ODS}table":
-            if element.get(f"{_ODS}name") == name:
-                break
-            row, spans = 0, []
-    return spans
+            merged[element.get(f"{_ODS}name", "")], row, spans = spans, 0, []
+    return merged
 
 
 def _number(element: ElementTree.Element, of: str) -> int:

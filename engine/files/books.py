@@ -36,6 +36,7 @@ _DAMAGE = (CalamineError, ElementTree.ParseError, *_ZIP_DAMAGE)
 class Book:
     def __init__(self, path: Path, book: CalamineWorkbook, archive: zipfile.ZipFile | None) -> None:
         self._path, self._book, self._archive = path, book, archive
+        self._merged_in_ods: dict[str, list[Span]] | None = None
         self.names = [
             sheet.name
             for sheet in book.sheets_metadata
@@ -46,7 +47,7 @@ class Book:
         if name not in self._book.sheet_names:
             raise ChoiceError(f"It has no sheet “{name}”. It has {listed(self.names)}.")
         job.progress(f"Reading {self._path.name}")
-        sheet, merged = self._load(name)
+        sheet, merged = self._load(name, job)
         check_size(sheet.height - 1, sheet.width)
         (top, left), rows = sheet.start or (0, 0), []
         for row in sheet.iter_rows() if sheet.height else ():
@@ -61,11 +62,12 @@ class Book:
                 _spread(cells[first_row - top : last_row - top + 1], slice(first - left, last - left + 1))
         return Sheet(cells, top + 1)
 
-    def _load(self, name: str) -> tuple[CalamineSheet, list[Span]]:
+    def _load(self, name: str, job: Job) -> tuple[CalamineSheet, list[Span]]:
         """A sheet, and its merged cells."""
         if self._archive and ODS_CONTENT in self._archive.namelist():
-            merged = merged_in_ods(self._archive.read(ODS_CONTENT), name)
-            return self._book.get_sheet_by_name(name, load_merged_cells=False), merged
+            if self._merged_in_ods is None:
+                self._merged_in_ods = merged_in_ods(self._archive.read(ODS_CONTENT), job)
+            return self._book.get_sheet_by_name(name, load_merged_cells=False), self._merged_in_ods.get(name, [])
         xml = worksheet_xml(self._archive, name)
         check_formulas(xml, name)
         may_merge = b"<mergeCell " in xml or not xml  # looking for them reads the sheet again

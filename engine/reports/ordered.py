@@ -124,7 +124,7 @@ def _clashes(result: Result, conflicts: Conflicts, rows: Rows, subset: Sequence[
 def _word_orders(result: Result) -> Iterator[Note]:
     """A file may list a column's words without meaning them to rise, so the orders used are put in plain view."""
     table = result.study.table
-    if columns := [column for column in (*table.with_role(Role.DECISION), *table.conditions) if column.order]:
+    if columns := [column for column in table.in_use if column.order]:
         scales = [
             f"{c.name}: {' < '.join(map(spell, c.order[:: -1 if c.lower_is_better else 1][:8]))}" for c in columns[:4]
         ]

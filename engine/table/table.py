@@ -141,6 +141,11 @@ class Table:
     def conditions(self) -> list[Column]:
         return self.with_role(Role.CONDITION)
 
+    @property
+    def in_use(self) -> list[Column]:
+        """The outcome, then the attributes."""
+        return [*self.with_role(Role.DECISION), *self.conditions]
+
     @cached_property
     def decision(self) -> Column | None:
         return next(iter(self.with_role(Role.DECISION)), None)

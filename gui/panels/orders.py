@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QRadioButton, QSizeP
 from engine.table import edits
 from engine.table.cells import Cell, spell
 from engine.table.orders import proposed_order, unordered_values
-from engine.table.table import Column, Role
+from engine.table.table import Column
 from gui.document import Document, Panel
 from gui.layouts import column, row
 from gui.widgets import button, label, link, plain_tip, shortened
@@ -56,7 +56,7 @@ class OrdersPanel(Panel):
 
     def refresh(self) -> None:
         before, table = self.columns.currentRow(), self.document.table
-        self._columns = [*table.with_role(Role.DECISION), *table.conditions]
+        self._columns = table.in_use
         self.columns.blockSignals(True)
         self.columns.clear()
         bold = self.font()

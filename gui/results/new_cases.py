@@ -82,7 +82,7 @@ class NewCases(QDialog):
             button("Open a sheet…", self._open, icon="open"),
             button("Export to Excel…", self._export, icon="export"),
         )
-        self.setLayout(column(tools, self.message, self.view, margin=12, grow=self.view))
+        self.setLayout(column(tools, cases := self.message.above(self.view), margin=12, grow=cases))
         for made in self.findChildren(QPushButton):
             made.setAutoDefault(False)  # Enter belongs to the grid
         self.view.fit_columns(least=110)

@@ -13,7 +13,7 @@ from engine.contracts.wording import counted
 from engine.table import edits
 from engine.table.cells import MISSING, Cell
 from engine.table.coding import Coding, Rows
-from engine.table.table import FEW_VALUES, Cells, Column, Kind, Role, Table
+from engine.table.table import FEW_VALUES, Cells, Column, Kind, Table
 
 STRAY_SHARE = 0.02  # among a few numbers, a commoner word is one more category, such as "5 or more"
 
@@ -65,8 +65,7 @@ def _filled(table: Table, column: Column, used: Rows) -> Table:
 
 
 def typing_slips(table: Table) -> Iterator[Finding]:
-    in_use = [*table.conditions, *table.with_role(Role.DECISION)]
-    with_text = [column for column in in_use if column.cells.array.dtype != float]
+    with_text = [column for column in table.in_use if column.cells.array.dtype != float]
     yield from _stray_words(table, with_text)
     yield from _uneven_spellings(table, with_text)
 
@@ -95,14 +94,14 @@ def _plain(word: str) -> str:
 
 def _respellings(column: Column) -> dict[Cell, Cell]:
     """From each rarer spelling to the commonest."""
-    words = [str(word) for word in Coding(column).words]
-    if len({_plain(word) for word in words}) == len(words):
+    plain = {word: _plain(word) for word in map(str, Coding(column).words)}
+    if len(set(plain.values())) == len(plain):
         return {}
     counts = dict(zip(column.cells.coded[1], value_counts(column), strict=True))
     usual: dict[str, str] = {}
-    for word in sorted(words, key=lambda word: -counts[word]):
-        usual.setdefault(_plain(word), word)
-    return {word: usual[_plain(word)] for word in words if usual[_plain(word)] != word}
+    for word in sorted(plain, key=lambda word: -counts[word]):
+        usual.setdefault(plain[word], word)
+    return {word: usual[key] for word, key in plain.items() if usual[key] != word}
 
 
 def _stray_words(table: Table, columns: Sequence[Column]) -> Iterator[Finding]:

@@ -23,7 +23,6 @@ def _findings(table: Table, job: Job, uses_order: bool) -> Iterator[Finding]:
         job.check()
         _ = column.cells.coded, column.cells.kind  # worked out here, where waiting does no harm, and remembered
     decision = table.decision
-    in_use = [*table.conditions, *([decision] if decision else [])]
     used = np.flatnonzero(decision.cells.coded[0] >= 0) if decision else np.arange(len(table))
     if not len(used) or not table.conditions:
         return
@@ -35,7 +34,7 @@ def _findings(table: Table, job: Job, uses_order: bool) -> Iterator[Finding]:
             classes = None
         yield from outcome.needs_intervals(table, decision, refused=classes is None)
         # Numbers alone do not make an outcome ordered: classes are often called 1, 2 and 3.
-        if uses_order or decision.order or any(column.lower_is_better for column in in_use):
+        if uses_order or decision.order or any(column.lower_is_better for column in table.in_use):
             yield from outcome.reversed_criteria(table, decision, job)
         if classes:
             yield from outcome.giveaways(table, classes, job)
