@@ -3,8 +3,10 @@
 import math
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from datetime import datetime
+from itertools import accumulate
 from typing import Any
 
 from openpyxl import Workbook
@@ -20,6 +22,7 @@ from engine.table.cells import is_missing
 
 LONGEST_TEXT = 32_767
 WIDEST_COLUMN = 70
+WIDEST_PARAGRAPH = 130  # in letters: what a small screen shows
 TALLEST_ROW = 409  # Excel's limits
 DEEPEST_INDENT = 250
 CELLS_BETWEEN_REPORTS = 5_000
@@ -105,11 +108,12 @@ class SheetWriter:
             self._append([])
 
     def paragraph(self, text: str, font: Font) -> None:
-        """Across all the columns. Excel does not fit a merged row to its text, so the height is estimated."""
+        """Across the columns in view. Excel does not fit a merged row to its text, so the height is estimated."""
         cell, size = self._cell(text), font.size or 11
         cell.font, cell.alignment = font, Alignment(wrap_text=True, vertical="top")
-        lines = math.ceil(_length(text) * size / 11 / sum(self.widths))
-        self.sheet.merged_cells.add(f"A{self.row}:{get_column_letter(max(2, len(self.widths)))}{self.row}")
+        across = max(2, bisect_right([*accumulate(self.widths)], WIDEST_PARAGRAPH))
+        lines = math.ceil(_length(text) * size / 11 / sum(self.widths[:across]))
+        self.sheet.merged_cells.add(f"A{self.row}:{get_column_letter(across)}{self.row}")
         self.sheet.row_dimensions[self.row].height = min(TALLEST_ROW, lines * size * POINTS_PER_LINE + 3)
         self._append([cell])
 
